@@ -1,0 +1,170 @@
+"""The records that pass between the stages, and that the Python API returns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """A time as its source gives it."""
+
+    time: datetime
+    offset: int | None
+    """Seconds east of UTC, where the source says."""
+    source: str
+    is_utc: bool = False
+    """The source knows the instant only, so `time` is UTC and not the local time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What a file and its sidecars say."""
+
+    stamp: Stamp | None = None
+    position: tuple[float, float] | None = None
+    size: tuple[int, int] | None = None
+    """Width and height, upright."""
+    camera: str | None = None
+    rating: float | None = None
+    favourite: bool = False
+    rejected: bool = False
+    """Rejected, archived or trashed by the owner."""
+    keywords: tuple[str, ...] = ()
+    seconds: float | None = None
+    """A video's length."""
+    content_ids: tuple[str, ...] = ()
+    """Identifiers that the still and the video of a Live Photo share."""
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    path: Path = field(compare=False)
+    file: str
+    fingerprint: str
+    facts: Facts = field(default=Facts(), compare=False)
+    taken: datetime | None = field(default=None, compare=False)
+    """Local time, after the album's clocks were reconciled."""
+    instant: float | None = field(default=None, compare=False)
+    """Seconds on a scale that all photos of the album share."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    name: str = UNKNOWN
+    confidence: float = 0.0
+    shares: tuple[tuple[str, float], ...] = ()
+    """The leading classes and their shares of the vote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    name: str
+    relation: str = "in"
+    """The preposition that goes before the name: "in" or "near"."""
+
+    def __str__(self) -> str:
+        return f"{self.relation} {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Merit:
+    """Why a photo stands for its event. Each part is between 0 and 1."""
+
+    typical: float
+    telling: float
+    sharp: float
+    people: float
+    liked: float
+    novel: float
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    word: str
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A caption that competed for a key photo."""
+
+    text: str
+    likelihood: float
+    keywords: float
+    agreement: float
+    score: float
+    fault: str | None = None
+    """What ruled it out, whatever its score."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPhoto:
+    photo: Photo
+    merit: Merit
+    faces: int | None = None
+    """How many faces were found, or None where none were looked for."""
+    caption: str = ""
+    draft: str = ""
+    keywords: tuple[Keyword, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    people: tuple[str, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.photo.file
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    id: str
+    trip: int
+    photos: tuple[Photo, ...]
+    gap: float | None = None
+    """The pause, in seconds, at which this event's stretch of the album was cut."""
+    place: Place | None = None
+    vote: Vote = Vote()
+    key_photos: tuple[KeyPhoto, ...] = ()
+    description: str = ""
+
+    @property
+    def start(self) -> datetime | None:
+        return next((photo.taken for photo in self.photos if photo.taken), None)
+
+    @property
+    def end(self) -> datetime | None:
+        return next((photo.taken for photo in reversed(self.photos) if photo.taken), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Album:
+    folder: Path
+    events: tuple[Event, ...]
+    skipped: tuple[Skipped, ...] = ()
+    vote: Vote = Vote()
+    place: Place | None = None
+    title: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+
+    @property
+    def photos(self) -> list[Photo]:
+        return [photo for event in self.events for photo in event.photos]
+
+    @property
+    def key_photos(self) -> list[KeyPhoto]:
+        return [key for event in self.events for key in event.key_photos]
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    file: str
+    caption: str

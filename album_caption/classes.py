@@ -1,0 +1,108 @@
+"""The classes of album, and the weights file that holds what was learned about them."""
+
+import json
+import tomllib
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+
+from album_caption.album import UNKNOWN
+from album_caption.bundled import RESOURCES
+from album_caption.errors import AlbumCaptionError, AlbumError, first_line
+
+FORMAT, VERSION = "album-caption weights", 1
+DEFAULT_WEIGHTS = RESOURCES / "weights.json"
+MAX_BYTES = 200_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class AlbumClass:
+    title: str
+    occasion: str
+    prompts: Sequence[str]
+    words: Sequence[str]
+    includes: Sequence[str] = ()
+    photos: int = 0
+    table: Mapping[str, float] = field(default_factory=dict)
+    """Each telling word's tf-idf weight, from 1 downwards."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Weights:
+    classes: Mapping[str, AlbumClass]
+    no_class: Sequence[str]
+    vectors: Mapping[str, np.ndarray]
+    """The embedding of each prompt, and of each word's `word_prompt`."""
+    encoder: str
+    captioner: str
+    credit: str
+
+    def class_named(self, name: str) -> str:
+        """The class that the user means, however they typed it."""
+        names = {plain_name(known): known for known in (*self.classes, UNKNOWN)}
+        if plain_name(name) in names:
+            return names[plain_name(name)]
+        close = get_close_matches(plain_name(name), names, 1)
+        hint = f"did you mean {names[close[0]]}?" if close else f"the classes are {', '.join(self.classes)}"
+        raise AlbumError(f"there is no class {name!r}; {hint}")
+
+
+def plain_name(name: str) -> str:
+    return "_".join(name.lower().replace("-", " ").replace("_", " ").split())
+
+
+def word_prompt(word: str) -> str:
+    return f"a photo of {word}"
+
+
+def default_classes() -> tuple[dict[str, AlbumClass], list[str]]:
+    """The classes in resources/, without tables, and the prompts that stand for no class."""
+    data = tomllib.loads((RESOURCES / "classes.toml").read_text(encoding="utf-8"))
+    return {name: AlbumClass(**fields) for name, fields in data["classes"].items()}, data["no_class"]
+
+
+def weights_json(weights: Weights) -> str:
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "credit": weights.credit,
+        "encoder": weights.encoder,
+        "captioner": weights.captioner,
+        "classes": {name: asdict(album_class) for name, album_class in weights.classes.items()},
+        "no_class": weights.no_class,
+        "vectors": {
+            text: b64encode(v.astype("<f2").tobytes()).decode() for text, v in weights.vectors.items()
+        },
+    }
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def load_weights(path: Path | None, encoder: str) -> Weights:
+    path = path or DEFAULT_WEIGHTS
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise AlbumCaptionError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for weights")
+        document = json.loads(path.read_bytes())
+        if document["format"] != FORMAT:
+            raise ValueError(f"its format is {document['format']!r}")
+        if document["version"] > VERSION:
+            raise AlbumCaptionError(f"{path} has format version {document['version']}; upgrade album-caption")
+        if document["encoder"] != encoder:
+            raise AlbumCaptionError(f"{path} was built with {document['encoder']}; run build-weights again")
+        classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
+        vectors = {text: np.frombuffer(b64decode(data), "<f2") for text, data in document["vectors"].items()}
+        prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
+        if unembedded := [prompt for prompt in prompts if prompt not in vectors]:
+            raise ValueError(f"the prompt {unembedded[0]!r} has no vector")
+        return Weights(
+            classes, document["no_class"], vectors, encoder, document["captioner"], document["credit"]
+        )
+    except OSError as error:
+        raise AlbumCaptionError(f"cannot read the weights {path}: {first_line(error)}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
+        raise AlbumCaptionError(f"{path} is not a file from build-weights: {reason}") from error

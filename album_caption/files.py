@@ -1,0 +1,44 @@
+"""Reading the small text files that people write, and writing files whole or not at all."""
+
+import os
+import shutil
+from pathlib import Path
+
+from album_caption.errors import AlbumCaptionError, AlbumError, first_line
+
+MAX_TEXT_BYTES = 1_000_000
+
+
+def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise AlbumError(f"cannot read {path}: {first_line(error)}") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise AlbumError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if text is None:
+        raise AlbumError(f"{path} is not text; save it as UTF-8")
+    return str(text)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step, keeping its permissions. A symlink there is replaced, not followed."""
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with temporary.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.is_file():
+                shutil.copymode(path, temporary)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise AlbumCaptionError(f"cannot write {path}: {first_line(error)}") from error

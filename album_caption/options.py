@@ -1,0 +1,154 @@
+"""What the user can choose, and the album-caption.toml that keeps an album's choices."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from album_caption.errors import AlbumError, UsageError, first_line
+from album_caption.files import read_text, write_text
+
+SETTINGS_FILE = "album-caption.toml"
+
+Device = Literal["auto", "cpu", "cuda", "mps"]
+Length = Literal["short", "medium", "long"]
+Speed = Literal["precise", "default", "fast"]
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Each field is the command-line option of the same name; `class_name` is `--class`."""
+
+    key_photos: int | None = None
+    boost: float = 2.5
+    tags: int = 10
+    length: Length = "medium"
+    class_name: str | None = None
+    keywords: tuple[str, ...] = ()
+    gap: str | None = None
+    shift: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    faces: bool = True
+    weights: Path | None = None
+    templates: Path | None = None
+    model: str | None = None
+    device: Device = "auto"
+    speed: Speed = "default"
+
+    def __post_init__(self) -> None:
+        for name in ("keywords", "shift", "exclude"):
+            value = getattr(self, name)
+            items = tuple(value) if isinstance(value, list | tuple) else (value,)
+            self._check(name, all(isinstance(i, str) and i.strip() for i in items), "text or a list of texts")
+            object.__setattr__(self, name, tuple(item.strip() for item in items))
+        for name in ("weights", "templates"):
+            value = getattr(self, name)
+            self._check(name, isinstance(value, str | Path | None), "a path")
+            object.__setattr__(self, name, value and Path(value).expanduser())
+        for name, choices in (("length", Length), ("device", Device), ("speed", Speed)):
+            self._check(name, getattr(self, name) in get_args(choices), " or ".join(get_args(choices)))
+        count = self.key_photos
+        self._check(
+            "key_photos", count is None or (type(count) is int and count > 0), "a whole number from 1"
+        )
+        self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
+        self._check(
+            "boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20"
+        )
+        self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
+        self._check("faces", isinstance(self.faces, bool), "true or false")
+        self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
+        self._check("shift", len(self.shifts) == len(self.shift), "like 'Canon=+1h', once for each camera")
+
+    def _check(self, name: str, is_valid: bool, expected: str) -> None:
+        if not is_valid:
+            raise UsageError(f"{_KEYS.get(name, name)} must be {expected}, not {getattr(self, name)!r}")
+
+    @property
+    def gap_seconds(self) -> float | None:
+        return _seconds(self.gap) if isinstance(self.gap, str) else None
+
+    @property
+    def shifts(self) -> dict[str, float]:
+        """Seconds to add, by lower-case part of a camera's name."""
+        pairs = (text.rpartition("=") for text in self.shift)
+        parsed = ((camera.strip().lower(), _seconds(amount)) for camera, _, amount in pairs)
+        return {camera: seconds for camera, seconds in parsed if camera and seconds is not None}
+
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_AMOUNT = r"(\d{1,6}(?:\.\d+)?)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)"
+
+
+def _seconds(text: str) -> float | None:
+    text = text.lower().replace(" ", "")
+    if not re.fullmatch(f"[+-]?(?:{_AMOUNT})+", text):
+        return None
+    total = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_AMOUNT, text))
+    return -total if text.startswith("-") else total
+
+
+# The model, device and speed belong to the machine, so an album's file cannot set them.
+_KEYS = {
+    "key_photos": "key-photos",
+    "class_name": "class",
+    "keywords": "keyword",
+    **{
+        name: name
+        for name in ["boost", "tags", "length", "gap", "shift", "exclude", "faces", "weights", "templates"]
+    },
+}
+_FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
+
+
+def changed(options: Options) -> dict[str, Any]:
+    """The fields that differ from their defaults."""
+    return {f.name: value for f in fields(Options) if (value := getattr(options, f.name)) != f.default}
+
+
+def options_for(folder: Path, given: Mapping[str, Any]) -> Options:
+    """The album's stored options, overridden by those given now."""
+    path, stored = folder / SETTINGS_FILE, {}
+    for key, value in _document(path).unwrap().items() if os.path.isfile(path) else ():  # noqa: PTH113
+        name = _FIELDS.get(key.lower().replace("_", "-"))
+        if name is None:
+            hint = "".join(f"; did you mean {match}?" for match in get_close_matches(key, _FIELDS, 1))
+            raise AlbumError(f"{path}: {key} is not an option that this file can hold{hint}")
+        is_path = name in ("weights", "templates") and isinstance(value, str)
+        stored[name] = folder / Path(value).expanduser() if is_path else value
+    try:
+        options = Options(**stored)
+    except UsageError as error:
+        raise AlbumError(f"{path}: {error}") from error
+    return replace(options, **given)
+
+
+def remember(folder: Path, given: Mapping[str, Any]) -> Path | None:
+    """Add the given options to the album's file, keeping all else in it. None if there are none."""
+    import tomlkit
+
+    kept = {name: value for name, value in given.items() if name in _KEYS}
+    if not kept:
+        return None
+    path = folder / SETTINGS_FILE
+    document = _document(path) if path.is_file() else tomlkit.document()
+    spelled = {_FIELDS.get(key.lower().replace("_", "-")): key for key in document}
+    for name, value in kept.items():
+        plain = str(value.resolve()) if isinstance(value, Path) else value
+        document[spelled.get(name, _KEYS[name])] = list(plain) if isinstance(plain, tuple) else plain
+    write_text(path, tomlkit.dumps(document))
+    return path
+
+
+def _document(path: Path) -> Any:
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    try:
+        return tomlkit.parse(read_text(path))
+    except TOMLKitError as error:
+        example = 'each line should read like class = "wedding"'
+        raise AlbumError(f"{path} is not valid TOML: {first_line(error)}; {example}") from error

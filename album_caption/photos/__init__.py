@@ -1,0 +1,1 @@
+"""Files to Photo records and upright pixels."""

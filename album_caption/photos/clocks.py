@@ -1,0 +1,141 @@
+"""Putting the photos of several cameras and time zones on one timeline."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from album_caption.album import Photo, Stamp
+from album_caption.errors import AlbumError
+
+T = TypeVar("T")
+
+YEAR = timedelta(days=365)
+ZONE_HOLDS = timedelta(days=2)
+"""How long another photo's time zone is taken to hold for one that has none."""
+RESET_YEARS = (1970, 1980, 2000)
+
+_EPOCH = datetime(1970, 1, 1)
+
+
+def set_clocks(photos: Sequence[Photo], shifts: Mapping[str, float]) -> list[Photo]:
+    """The photos with their local times and instants, in true order. Undated ones come last, by name."""
+    stamps = _shifted(photos, shifts)
+    for photo in _from_reset_clocks(stamps, shifts):
+        del stamps[photo]
+    stamps |= _localised(stamps)
+    offsets = sorted((stamp.time, stamp.offset) for stamp in stamps.values() if stamp.offset is not None)
+    timed = []
+    for photo in photos:
+        if stamp := stamps.get(photo):
+            offset = (
+                stamp.offset if stamp.offset is not None or not offsets else _nearest(offsets, stamp.time)[1]
+            )
+            photo = replace(
+                photo, taken=stamp.time, instant=(stamp.time - _EPOCH).total_seconds() - (offset or 0)
+            )
+        timed.append(photo)
+    return sorted(timed, key=lambda p: (0, p.instant, p.fingerprint) if p.taken else (1, name_order(p.file)))
+
+
+def name_order(file: str) -> list[str]:
+    """Sorts IMG_9 before IMG_10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", file.lower())] + [file]
+
+
+def unused_shifts(photos: Sequence[Photo], shifts: Mapping[str, float]) -> str | None:
+    """What to tell the user if a shift names no camera of this album."""
+    cameras = sorted({photo.facts.camera for photo in photos if photo.facts.camera})
+    unused = [name for name in shifts if not any(name in camera.lower() for camera in cameras)]
+    return f"shift: no camera is called {unused[0]}; found {', '.join(cameras) or 'none'}" if unused else None
+
+
+def _shift_of(photo: Photo, shifts: Mapping[str, float]) -> float | None:
+    """The longest name that matches wins, so that "canon eos r5" can differ from "canon"."""
+    names = [name for name in shifts if name in (photo.facts.camera or "").lower()]
+    return shifts[max(names, key=len)] if names else None
+
+
+def _shifted(photos: Sequence[Photo], shifts: Mapping[str, float]) -> dict[Photo, Stamp]:
+    stamps = {photo: photo.facts.stamp for photo in photos if photo.facts.stamp}
+    for photo, stamp in stamps.items() if shifts else ():
+        if seconds := _shift_of(photo, shifts):
+            try:
+                # A clock that was wrong had the wrong offset too, so the neighbours' is used.
+                stamps[photo] = replace(stamp, time=stamp.time + timedelta(seconds=seconds), offset=None)
+            except OverflowError as error:
+                raise AlbumError(f"shift moves {photo.file} off the calendar") from error
+    return stamps
+
+
+def _from_reset_clocks(stamps: Mapping[Photo, Stamp], shifts: Mapping[str, float]) -> list[Photo]:
+    """Photos dated just after a clock's factory date, years before the rest of the album."""
+    ordered = sorted(stamps, key=lambda photo: stamps[photo].time)
+    times = [stamps[photo].time for photo in ordered]
+    breaks = [i for i in range(1, len(times)) if times[i] - times[i - 1] > YEAR]
+    reset: list[Photo] = []
+    for start, end in zip([0, *breaks], breaks, strict=False):
+        first, rest_is_short = times[start], times[-1] - times[breaks[-1]] < YEAR
+        is_new_year, is_factory_year = (first.month, first.day) == (1, 1), first.year in RESET_YEARS
+        by_camera = defaultdict(list)
+        for photo in ordered[start:end]:
+            by_camera[photo.facts.camera].append(photo)
+        # Two cameras that agree, or an owner who set the date, are believed.
+        is_lone_clock = len(by_camera) == 1 and stamps[ordered[start]].source in ("exif", "video")
+        if is_lone_clock and is_new_year + is_factory_year + rest_is_short >= 2:
+            reset += [photo for photo in ordered[start:end] if _shift_of(photo, shifts) is None]
+    return reset
+
+
+def _localised(stamps: Mapping[Photo, Stamp]) -> dict[Photo, Stamp]:
+    """Local times for the photos that know only UTC: by place, by the photos around, or as on this machine."""
+    in_utc = {photo: stamp for photo, stamp in stamps.items() if stamp.is_utc}
+    if not in_utc:
+        return {}
+    offsets = sorted(
+        (s.time - timedelta(seconds=s.offset), s.offset) for s in stamps.values() if s.offset is not None
+    )
+    places = sorted(
+        (stamp.time, photo.facts.position) for photo, stamp in stamps.items() if photo.facts.position
+    )
+    local = {}
+    for photo, stamp in in_utc.items():
+        offset = _zone_offset(photo.facts.position, stamp.time) if photo.facts.position else None
+        if (
+            offset is None
+            and offsets
+            and abs((near := _nearest(offsets, stamp.time))[0] - stamp.time) < ZONE_HOLDS
+        ):
+            offset = near[1]
+        if (
+            offset is None
+            and places
+            and abs((at := _nearest(places, stamp.time))[0] - stamp.time) < ZONE_HOLDS
+        ):
+            offset = _zone_offset(at[1], stamp.time)
+        if offset is None:
+            offset = _seconds(max(stamp.time, _EPOCH + YEAR).replace(tzinfo=UTC).astimezone())
+        local[photo] = Stamp(stamp.time + timedelta(seconds=offset), offset, stamp.source)
+    return local
+
+
+def _zone_offset(position: tuple[float, float], utc: datetime) -> int | None:
+    from album_caption.photos.gazetteer import nearest_town
+
+    try:
+        return _seconds(utc.replace(tzinfo=UTC).astimezone(ZoneInfo(nearest_town(position).zone)))
+    except ZoneInfoNotFoundError:
+        return None
+
+
+def _seconds(time: datetime) -> int:
+    return int((time.utcoffset() or timedelta()).total_seconds())
+
+
+def _nearest(timeline: Sequence[tuple[datetime, T]], time: datetime) -> tuple[datetime, T]:
+    after = bisect_left(timeline, time, key=lambda item: item[0])
+    return min(timeline[max(0, after - 1) : after + 1], key=lambda item: abs(item[0] - time))

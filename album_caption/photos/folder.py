@@ -1,0 +1,34 @@
+"""A folder as one album's photos: read, counted once and in order."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from album_caption.album import Photo, Skipped
+from album_caption.errors import AlbumError
+from album_caption.options import Options
+from album_caption.photos.clocks import set_clocks, unused_shifts
+from album_caption.photos.read import read_photos
+from album_caption.photos.scan import Found
+from album_caption.photos.twins import count_once
+from album_caption.progress import Progress
+from album_caption.store.cache import Cache
+
+
+def read_album(
+    folder: Path, found: Iterable[Found | Skipped], options: Options, cache: Cache, progress: Progress
+) -> tuple[list[Photo], list[Skipped]]:
+    read = list(read_photos(found, cache, progress))
+    photos, twins = count_once(item for item in read if isinstance(item, Photo))
+    skipped = list(dict.fromkeys(item for item in read if isinstance(item, Skipped)))
+    if not photos:
+        raise no_photos(folder, skipped)
+    if warning := unused_shifts(photos, options.shifts):
+        progress.note(f"{folder}: {warning}")
+    return set_clocks(photos, options.shifts), skipped + twins
+
+
+def no_photos(folder: Path, skipped: list[Skipped]) -> AlbumError:
+    if not skipped:
+        return AlbumError(f"no photos in {folder}")
+    more = f", and {len(skipped) - 1} more" if len(skipped) > 1 else ""
+    return AlbumError(f"no readable photos in {folder} ({skipped[0].file}: {skipped[0].reason}{more})")

@@ -1,0 +1,92 @@
+"""Which files are photos, and which library opens each kind."""
+
+from importlib import import_module
+from types import ModuleType
+
+from album_caption.errors import UnreadableError
+
+STILL = frozenset(
+    [
+        "jpg",
+        "jpeg",
+        "jpe",
+        "jfif",
+        "mpo",
+        "heic",
+        "heif",
+        "hif",
+        "avif",
+        "webp",
+        "png",
+        "tif",
+        "tiff",
+        "gif",
+        "bmp",
+        "jxl",
+    ]
+)
+RAW = frozenset(
+    [
+        "3fr",
+        "ari",
+        "arw",
+        "bay",
+        "cap",
+        "cr2",
+        "cr3",
+        "crw",
+        "dcr",
+        "dng",
+        "eip",
+        "erf",
+        "fff",
+        "gpr",
+        "iiq",
+        "k25",
+        "kdc",
+        "mdc",
+        "mef",
+        "mos",
+        "mrw",
+        "nef",
+        "nrw",
+        "orf",
+        "ori",
+        "pef",
+        "raf",
+        "raw",
+        "rw2",
+        "rwl",
+        "sr2",
+        "srf",
+        "srw",
+        "x3f",
+    ]
+)
+VIDEO = frozenset(
+    ["mp4", "mov", "m4v", "avi", "mkv", "webm", "3gp", "3g2", "mts", "m2ts", "mpg", "mpeg", "wmv", "mp"]
+)
+MEDIA = STILL | RAW | VIDEO
+
+MAX_PIXELS = 300_000_000
+
+
+def extension(name: str) -> str:
+    stem, _, ending = name.rpartition(".")
+    return ending.lower() if stem else ""
+
+
+def from_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise UnreadableError(
+            f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout"
+        ) from error
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UnreadableError(
+            f"{width} x {height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
+        )

@@ -1,0 +1,37 @@
+"""Combining facts from several sources, in order of trust."""
+
+from dataclasses import replace
+
+from album_caption.album import Facts
+from album_caption.photos.exif import Exif
+from album_caption.photos.xmp import Xmp
+
+
+def merge(best: Facts, rest: Facts) -> Facts:
+    """`best`, with what it lacks taken from `rest`."""
+    stamp = best.stamp or rest.stamp
+    if best.stamp and rest.stamp:
+        # Editors copy a date into XMP and often drop its offset, its fraction or its whole time of day.
+        is_day = best.stamp.source.endswith("(day only)") and best.stamp.time.date() == rest.stamp.time.date()
+        is_same = abs((best.stamp.time - rest.stamp.time).total_seconds()) < 1
+        if is_day or (is_same and best.stamp.offset is None and not rest.stamp.is_utc):
+            stamp = rest.stamp if is_day or rest.stamp.offset is not None else best.stamp
+    return Facts(
+        stamp=stamp,
+        position=best.position or rest.position,
+        size=best.size or rest.size,
+        camera=best.camera or rest.camera,
+        rating=rest.rating if best.rating is None else best.rating,
+        favourite=best.favourite or rest.favourite,
+        rejected=best.rejected or (rest.rejected and not best.rating),
+        keywords=tuple(dict.fromkeys(best.keywords + rest.keywords)),
+        seconds=best.seconds or rest.seconds,
+        content_ids=best.content_ids or rest.content_ids,
+    )
+
+
+def embedded_facts(exif: Exif, xmp: Xmp, size: tuple[int, int]) -> Facts:
+    own = exif.facts()
+    stamp = own.stamp or xmp.facts.stamp or exif.digitized or xmp.created
+    rating = own.rating if xmp.facts.rating is None else xmp.facts.rating
+    return replace(merge(own, xmp.facts), stamp=stamp, size=size, rating=rating, rejected=xmp.facts.rejected)

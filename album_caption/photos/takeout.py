@@ -1,0 +1,54 @@
+"""Google Takeout: which JSON file belongs to a photo, and the facts in it."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from album_caption.album import Facts
+from album_caption.errors import UnreadableError, first_line
+from album_caption.photos import values
+
+NAME_LIMIT = 46
+"""Takeout cuts a JSON file's name to this many characters before it adds a copy's number and `.json`."""
+
+EDITED = re.compile(r"[-_ ](edited|edit|bearbeitet|modifi(é|e\u0301)|modificato|editado|bewerkt|effects)$")
+_COPY = re.compile(r"\(\d+\)$")
+
+
+def json_names(name: str) -> Iterator[str]:
+    """The names that the JSON file of this lower-case photo name may have, likeliest first."""
+    stem, _, ending = name.rpartition(".")
+    readings = [(stem, "")]
+    if copy := _COPY.search(stem):
+        readings.append((stem[: copy.start()], copy[0]))
+    readings += [(EDITED.sub("", base), number) for base, number in readings if EDITED.search(base)]
+    for base, number in readings:
+        for start in (f"{base}.{ending}", base):
+            for whole in (f"{start}.supplemental-metadata", start):
+                yield f"{whole}{number}.json"
+                if len(whole) > NAME_LIMIT:
+                    yield f"{whole[:NAME_LIMIT]}{number}.json"
+
+
+def read_takeout(data: bytes) -> Facts:
+    """A JSON file that is not about a photo, such as another program's, gives no facts."""
+    try:
+        record = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"not valid JSON: {first_line(error)}") from error
+    if not isinstance(record, dict) or "photoTakenTime" not in record:
+        return Facts()
+
+    def inner(key: str, name: str) -> object:
+        return record[key].get(name) if isinstance(record.get(key), dict) else None
+
+    seconds = str(inner("photoTakenTime", "timestamp"))
+    places = (
+        values.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData")
+    )
+    return Facts(
+        stamp=values.from_unix(int(seconds), "takeout") if re.fullmatch(r"-?[0-9]{1,12}", seconds) else None,
+        position=next(filter(None, places), None),
+        favourite=record.get("favorited") is True,
+        rejected=record.get("archived") is True or record.get("trashed") is True,
+    )

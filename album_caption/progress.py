@@ -1,0 +1,21 @@
+"""How long work reports on itself, without knowing who listens."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Progress:
+    """Reports nothing. The command line overrides this to draw on stderr."""
+
+    draws_bars = False
+
+    @contextmanager
+    def task(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        """Open a piece of work; the caller passes each finished amount to the yielded function."""
+        yield lambda amount: None
+
+    def waiting(self, message: str) -> None:
+        """Announce a download, which draws bars of its own."""
+
+    def note(self, message: str) -> None:
+        """Say something that the user should know now."""

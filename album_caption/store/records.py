@@ -1,0 +1,42 @@
+"""Records to JSON and back, for the cache."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin
+
+T = TypeVar("T")
+
+
+def pack(record: object) -> bytes:
+    return json.dumps(record, default=_plain, separators=(",", ":")).encode()
+
+
+def unpack(kind: type[T], data: bytes) -> T:
+    return _reader(kind)(json.loads(data))
+
+
+def _plain(value: Any) -> object:
+    return [getattr(value, field.name) for field in fields(value)] if is_dataclass(value) else str(value)
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """The function that rebuilds a value of this annotated type from its JSON form."""
+    arguments = get_args(kind)
+    if isinstance(kind, UnionType):
+        present = _reader(arguments[0])
+        return lambda value: None if value is None else present(value)
+    if get_origin(kind) is tuple and arguments[-1] is Ellipsis:
+        item = _reader(arguments[0])
+        return lambda values: tuple(map(item, values))
+    if get_origin(kind) is tuple:
+        return tuple
+    if isinstance(kind, type) and is_dataclass(kind):
+        readers = [_reader(field.type) for field in fields(kind)]
+        return lambda values: kind(*(read(value) for read, value in zip(readers, values, strict=True)))
+    return {datetime: datetime.fromisoformat, Path: Path}.get(kind, lambda value: value)
