@@ -1,0 +1,1 @@
+"""As much English as captions need: word classes, lemmas and noun phrases."""

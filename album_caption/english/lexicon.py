@@ -1,0 +1,136 @@
+"""Classes of words, and a word's lemma and inflections."""
+
+import re
+from functools import cache
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+ARTICLES = _words("a an the")
+NUMBERS = _words("one two three four five six seven eight nine ten")
+DETERMINERS = (
+    ARTICLES
+    + NUMBERS
+    + _words(
+        "his her its their some several many few various multiple other another each both all this these those no"
+    )
+)
+COPULAS = _words("is are was were")
+LINKS = _words(
+    "of with and or but at to from for into onto near next that which who whose where as by while during in on "
+    "under between beside against among amidst toward towards atop without when than if"
+)
+"""Prepositions and conjunctions that need something after them."""
+PARTICLES = _words(
+    "up down out off over around about along across through behind above below beneath underneath inside "
+    "outside alongside past away together there here it them him they he she be been being has have having "
+    "can very also not just like"
+)
+FUNCTION_WORDS = frozenset(DETERMINERS + COPULAS + LINKS + PARTICLES)
+
+CANNOT_END = (
+    *ARTICLES, *COPULAS, *(link for link in LINKS if link not in ("in", "on", "by")),
+    *_words("his its their has have having holding wearing featuring including containing showing very"),
+)  # fmt: skip
+CAPITALISED = _words("Christmas Halloween Easter Santa Claus TV")
+"""The only capitalised words allowed inside a caption; any other might be a guessed name."""
+NEVER_IN_A_CAPTION = _words(
+    "caption captioned image named called titled says reads saying labeled labelled word words letters "
+    "likely possibly probably appears seems"
+)
+PREAMBLE_WORDS = _words("photo picture photograph description snapshot shot short brief")
+"""Not allowed among a caption's first words, where they talk about the photo instead of its subject."""
+
+COLOURS = _words(
+    "black white red green blue yellow orange pink purple brown gray grey gold golden silver beige tan "
+    "colorful colored dark light bright"
+)
+FILLER = frozenset(
+    COLOURS
+    + _words(
+        "group bunch couple pair lot number row line set collection variety piece part type kind array front "
+        "top side middle center corner edge end back left right bottom background foreground distance area "
+        "view scene close closeup photo picture photograph camera thing object item surface color detail "
+        "person people man woman guy lady adult individual someone boy girl male female hand head face hair "
+        "arm leg body shirt t-shirt pant jacket clothes clothing outfit attire large small big little tall "
+        "long young old older new full open empty different beautiful nice clear day time sit stand look hold "
+        "wear pose take get make go see show display feature fill surround cover place put use do lay lie "
+        "smile dress_up room wall floor ground air way setting event close-up"
+    )
+)
+"""Lemmas that fit any photo, and so make neither a keyword nor a tag."""
+
+ING_NOUNS = frozenset(
+    _words(
+        "wedding building painting ceiling clothing meeting gathering evening morning railing frosting icing "
+        "topping stocking drawing carving awning clearing dumpling pudding earring lighting setting offering"
+    )
+)
+"""Words in -ing that captions nearly always use as nouns."""
+
+_PROPER = {word.lower(): word for word in CAPITALISED}
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+def split_words(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("'s", ""))
+
+
+@cache
+def readings(word: str) -> dict[str, tuple[str, ...]]:
+    """The word's lemmas by part of speech (NOUN, VERB, ADJ, ADV); empty for an unknown word."""
+    from lemminflect import getAllLemmas
+
+    return dict(getAllLemmas(word))
+
+
+@cache
+def lemma(word: str) -> str:
+    found = readings(word)
+    if word in ING_NOUNS or word in _PROPER:
+        return word
+    if word.endswith("ing") and "VERB" in found:
+        return found["VERB"][0]
+    if not found:
+        return word[:-1] if re.search(r"\w{2}[^aeiosu]s$", word) else word
+    lemmas = found.get("NOUN") or found.get("VERB") or next(iter(found.values()))
+    return word if word in lemmas else lemmas[-1]
+
+
+def content_lemmas(text: str) -> list[str]:
+    """The distinct lemmas that carry the text's meaning, in order."""
+    return list(dict.fromkeys(lemma(word) for word in split_words(text) if word not in FUNCTION_WORDS))
+
+
+def telling_lemmas(text: str) -> list[str]:
+    return [word for word in content_lemmas(text) if word not in FILLER and len(word) > 1]
+
+
+@cache
+def inflections(word: str) -> tuple[str, ...]:
+    """The spellings of a lemma or phrase that a caption might use, itself first."""
+    from lemminflect import getAllInflections
+
+    *before, last = word.split()
+    known = getAllInflections(last)
+    spellings = [last, *(form for tag in ("NNS", "VBG", "VBZ") for form in known.get(tag, ())[:1])]
+    if not known and last not in _PROPER and not last.endswith("s"):
+        spellings.append(f"{last}s")
+    return tuple(dict.fromkeys(spelled(" ".join([*before, form])) for form in spellings))
+
+
+def participle(verb: str) -> str:
+    from lemminflect import getAllInflections
+
+    return str(getAllInflections(readings(verb)["VERB"][0], "VERB").get("VBG", (verb,))[0])
+
+
+def spelled(text: str) -> str:
+    """Lower-case text with Christmas and the like given back their capitals."""
+    return " ".join(_PROPER.get(word, word) for word in text.split())
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,104 @@
+"""SmolVLM on the fast path: a photo is encoded once, and every caption of it starts from there."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import Idefics3ForConditionalGeneration
+
+from album_caption.models import vision
+from album_caption.models.decoding import Decoder
+from album_caption.models.device import Hardware
+from album_caption.models.language import LanguageModel
+from album_caption.models.requests import Request, Sentence, Style
+from album_caption.models.steering import Steering
+
+# The model's chat template around one untiled image.
+BEFORE_PHOTO = "<|im_start|>User:<fake_token_around_image><global-img>"
+AFTER_PHOTO = "<fake_token_around_image>{prompt}<end_of_utterance>\nAssistant:"
+
+GRAPH_POSITIONS = 32
+"""On a GPU a cache's length is rounded up to this, so that few graphs are ever recorded."""
+CPU_PREFILL_TOKENS = 512
+"""How many tokens go through the layers together on a CPU; more would fall out of its cache."""
+
+
+class Captioner:
+    @classmethod
+    def load(cls, folder: Path, hardware: Hardware, style: Style) -> "Captioner":
+        model = Idefics3ForConditionalGeneration.from_pretrained(folder, dtype=hardware.dtype)
+        return cls(model, Tokenizer.from_file(str(folder / "tokenizer.json")), hardware, style)
+
+    @torch.inference_mode()
+    def __init__(self, model: Any, tokenizer: Tokenizer, hardware: Hardware, style: Style) -> None:
+        model = model.to(hardware.device).eval().requires_grad_(False)
+        self.hardware, self._tokenizer, self._style = hardware, tokenizer, style
+        self._tower, self._connector = model.model.vision_model, model.model.connector
+        vision.tune(self._tower.encoder, hardware)
+        self._language = LanguageModel(model.model.text_model, model.lm_head, hardware)
+        end = [model.generation_config.eos_token_id]
+        self.steering = Steering(tokenizer, model.lm_head.out_features, end, style, hardware.device)
+        self.decoder = Decoder(self._language, self.steering, graphs=hardware.is_cuda)
+
+        opening = self._language.embed(self._tokens(BEFORE_PHOTO).to(hardware.device))[None]
+        self._opening = self._language.new_cache(1, opening.shape[1])
+        self._prefill(opening, 0, self._opening)
+
+    @torch.inference_mode()
+    def see(self, pixels: Sequence[np.ndarray]) -> list[Tensor]:
+        """Each square photo as the tokens that the language model reads."""
+        hidden = self._tower.encoder(self._patches(vision.to_tensor(pixels, self.hardware))).last_hidden_state
+        return list(self._connector(self._tower.post_layernorm(hidden)))
+
+    def _patches(self, batch: Tensor) -> Tensor:
+        embeddings = self._tower.embeddings
+        patches = embeddings.patch_embedding(batch)
+        side = embeddings.num_patches_per_side
+        grid = embeddings.position_embedding.weight.T.reshape(1, -1, side, side)
+        # For a smaller input transformers takes the nearest positions, which captions worse than this.
+        grid = torch.nn.functional.interpolate(grid, patches.shape[2:], mode="bilinear")
+        return (patches + grid).flatten(2).mT.contiguous()
+
+    @torch.inference_mode()
+    def write(self, sights: Sequence[Tensor], requests: Sequence[Sequence[Request]]) -> list[Sentence]:
+        """One sentence for each request of each photo, in order, all decoded together."""
+        device = self.hardware.device
+        flat = [request for of_photo in requests for request in of_photo]
+        prompts = [self._tokens(AFTER_PHOTO.format(prompt=request.prompt(self._style))) for request in flat]
+        lengths = torch.tensor([len(prompt) for prompt in prompts]).to(device)
+        # Padding comes after a prompt, where it is never attended to and is later overwritten.
+        embedded = self._language.embed(pad_sequence(prompts, batch_first=True).to(device))
+
+        photo_start = self._opening.shape[4]
+        prompt_start = photo_start + len(sights[0])
+        length = prompt_start + embedded.shape[1] + self._style.max_tokens
+        length += -length % GRAPH_POSITIONS if self.hardware.is_cuda else 0
+        cache = self._language.new_cache(len(sights), length)
+        cache[..., :photo_start, :] = self._opening
+        photos = torch.stack(list(sights))
+        if all(len(of_photo) == 1 for of_photo in requests):
+            hidden = self._prefill(torch.cat([photos, embedded], 1), photo_start, cache)[:, photos.shape[1] :]
+        else:
+            self._prefill(photos, photo_start, cache)
+            cache = cache[[photo for photo, of_photo in enumerate(requests) for _ in of_photo]]
+            hidden = self._prefill(embedded, prompt_start, cache)
+
+        logits = self._language.logits(hidden[torch.arange(len(flat), device=device), lengths - 1])
+        lines = self.steering.begin([request.boosts for request in flat])
+        return self.steering.sentences(self.decoder.decode(lines, logits, cache, prompt_start + lengths))
+
+    def _prefill(self, embedded: Tensor, start: int, cache: Tensor) -> Tensor:
+        rows, tokens, _ = embedded.shape
+        end = start + tokens
+        positions = torch.arange(start, end, device=cache.device).expand(rows, -1)
+        size = max(1, CPU_PREFILL_TOKENS // tokens) if cache.is_cpu else rows
+        parts = zip(embedded.split(size), positions.split(size), cache[..., :end, :].split(size), strict=True)
+        return torch.cat([self._language.forward(*part) for part in parts])
+
+    def _tokens(self, text: str) -> Tensor:
+        return torch.tensor(self._tokenizer.encode(text, add_special_tokens=False).ids)

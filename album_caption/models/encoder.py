@@ -1,0 +1,51 @@
+"""SigLIP2: photos and texts as unit vectors in one space."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from transformers import SiglipTextModel, SiglipVisionModel
+
+from album_caption.models import vision
+from album_caption.models.device import Hardware
+
+
+class PhotoEncoder:
+    @classmethod
+    def load(cls, folder: Path, hardware: Hardware) -> "PhotoEncoder":
+        return cls(SiglipVisionModel.from_pretrained(folder, dtype=hardware.dtype), hardware)
+
+    @torch.no_grad()
+    def __init__(self, model: Any, hardware: Hardware) -> None:
+        # Freezing the weights would make the pooling head copy them for every patch of a batch.
+        self._model, self.hardware = model.to(hardware.device).eval(), hardware
+        vision.tune(next(module for module in model.modules() if hasattr(module, "layers")), hardware)
+
+    @torch.inference_mode()
+    def embed(self, pixels: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return _unit(self._model(pixel_values=vision.to_tensor(pixels, self.hardware)).pooler_output)
+
+
+class TextEncoder:
+    """Most of the model's size. `describe` loads it only for a keyword that the weights do not have."""
+
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        self._model = SiglipTextModel.from_pretrained(folder, dtype=hardware.dtype).to(hardware.device)
+        self._tokenizer, self._device = Tokenizer.from_file(str(folder / "tokenizer.json")), hardware.device
+        # SigLIP2 was trained on lower-case text padded to the full length, and reads its last position.
+        length = self._model.config.max_position_embeddings
+        self._tokenizer.enable_truncation(length)
+        self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id("<pad>"))
+
+    @torch.inference_mode()
+    def embed(self, texts: Sequence[str]) -> list[np.ndarray]:
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch([text.lower() for text in texts])]
+        return _unit(self._model(input_ids=torch.tensor(tokens, device=self._device)).pooler_output)
+
+
+def _unit(vectors: Tensor) -> list[np.ndarray]:
+    return list(torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy())

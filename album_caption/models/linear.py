@@ -1,0 +1,74 @@
+"""Linear layers in the hardware's fastest number type."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from math import gcd
+
+import torch
+from torch import Tensor, nn
+
+from album_caption.models.device import Hardware
+
+Projection = Callable[[Tensor], Tensor]
+
+ROTATION_WIDTH = 64
+
+
+def projection(layers: Sequence[nn.Linear], hardware: Hardware) -> Projection:
+    """One matrix product that gives the outputs of all `layers` side by side. It takes over their weights."""
+    weight = torch.cat([layer.weight for layer in layers]) if len(layers) > 1 else layers[0].weight
+    bias = None if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
+    for layer in layers:
+        del layer.weight
+    if hardware.int8_bits:
+        return Int8Linear(weight, bias, hardware.int8_bits)
+    return partial(nn.functional.linear, weight=weight, bias=bias)
+
+
+class Int8Linear(nn.Module):
+    """Weights scaled per output and activations per token, multiplied by oneDNN.
+
+    `qlinear_pointwise` is the kernel that torch.compile and torchao lower x86 int8 layers to.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, bits: int) -> None:
+        super().__init__()
+        weight = _rotate(weight).float()
+        self._scales = _peak(weight)[:, 0] / 127
+        integers = weight.div_(self._scales[:, None]).round_().to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._bias = None if bias is None else bias.clone()
+        # Activations are unsigned: oneDNN has only a very slow reference kernel for signed ones.
+        self._middle = 2 ** (bits - 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = _rotate(x)
+        step = _peak(x) / (self._middle - 2)
+        integers = x.div_(step).round_().add_(self._middle).to(torch.uint8)
+        y = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, self._middle, self._packed, self._scales, self._zeros,
+            None, 1.0, 0, x.dtype, "none", [], "",
+        )  # fmt: skip
+        return y.mul_(step) if self._bias is None else torch.addcmul(self._bias, y, step, out=y)
+
+
+def _peak(rows: Tensor) -> Tensor:
+    return rows.abs().amax(-1, keepdim=True).clamp_(min=1e-6)
+
+
+def _rotate(rows: Tensor) -> Tensor:
+    """Spread each outlying channel over its block, where it no longer sets the scale for all the others.
+
+    Weights and activations get the same orthogonal turn, which leaves their product as it was.
+    """
+    width = gcd(rows.shape[-1], ROTATION_WIDTH)
+    return (rows.reshape(-1, width) @ _hadamard(width, rows.dtype)).view(rows.shape)
+
+
+@cache
+def _hadamard(width: int, dtype: torch.dtype) -> Tensor:
+    matrix = torch.ones(1, 1)
+    while len(matrix) < width:
+        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
+    return (matrix / width**0.5).to(dtype)

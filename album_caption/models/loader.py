@@ -1,0 +1,95 @@
+"""Loading each model once, when it is first needed. torch is imported here and no sooner."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from album_caption.errors import AlbumCaptionError
+from album_caption.models.hub import CAPTIONER, ENCODER, collector_paused, fetch, loading
+from album_caption.models.requests import Style
+from album_caption.options import Options
+from album_caption.progress import Progress
+
+if TYPE_CHECKING:
+    from album_caption.models.captioner import Captioner
+    from album_caption.models.device import Hardware
+    from album_caption.models.encoder import PhotoEncoder, TextEncoder
+    from album_caption.models.generic import GenericCaptioner
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Loader:
+    def __init__(self, options: Options, progress: Progress) -> None:
+        self.device, self.speed, self.progress = options.device, options.speed, progress
+        self.model = None if options.model == CAPTIONER.name else options.model
+        self.style = Style()
+        self._largest_batch: dict[str, int] = {}
+
+    @cached_property
+    def hardware(self) -> "Hardware":
+        with collector_paused():
+            from album_caption.models.device import choose_hardware
+
+        return choose_hardware(self.device, precise=self.speed == "precise")
+
+    @cached_property
+    def photo_encoder(self) -> "PhotoEncoder":
+        hardware, folder = self.hardware, fetch(ENCODER, self.progress)
+        with collector_paused(), loading(ENCODER.name, self.progress):
+            from album_caption.models.encoder import PhotoEncoder
+
+            return PhotoEncoder.load(folder, hardware)
+
+    @cached_property
+    def text_encoder(self) -> "TextEncoder":
+        hardware, folder = self.hardware, fetch(ENCODER, self.progress)
+        with collector_paused(), loading(ENCODER.name, self.progress):
+            from album_caption.models.encoder import TextEncoder
+
+            return TextEncoder(folder, hardware)
+
+    @cached_property
+    def captioner(self) -> "Captioner | GenericCaptioner":
+        if self.model:
+            return self._other_captioner(self.model, self.hardware)
+        hardware, folder = self.hardware, fetch(CAPTIONER, self.progress)
+        with collector_paused(), loading(CAPTIONER.name, self.progress):
+            from album_caption.models.captioner import Captioner
+
+            return Captioner.load(folder, hardware, self.style)
+
+    def _other_captioner(self, name: str, hardware: "Hardware") -> "GenericCaptioner":
+        from album_caption.models.generic import GenericCaptioner
+
+        try:
+            with loading(name, self.progress):
+                return GenericCaptioner.load(name, hardware, self.style, offline=True)
+        except AlbumCaptionError:
+            if os.path.isdir(name):  # noqa: PTH112
+                raise
+        self.progress.waiting(f"Downloading {name}, once")
+        with loading(name, self.progress, downloads=True):
+            return GenericCaptioner.load(name, hardware, self.style, offline=False)
+
+    def in_batches(self, job: str, run: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
+        """Run the items together. Where the GPU's memory runs out, halve this job's batches from then on."""
+        import torch
+
+        results: list[R] = []
+        start = 0
+        while start < len(items):
+            batch = items[start : start + self._largest_batch.get(job, len(items))]
+            try:
+                results += run(batch)
+                start += len(batch)
+                continue
+            except torch.OutOfMemoryError as error:
+                if len(batch) == 1:
+                    raise AlbumCaptionError("the GPU has too little free memory; use --device cpu") from error
+            # Only here, outside the handler, are the failed batch's tensors free.
+            self._largest_batch[job] = len(batch) // 2
+            torch.cuda.empty_cache()
+        return results

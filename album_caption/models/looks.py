@@ -1,0 +1,71 @@
+"""What is measured once of every photo: its embedding and its sharpness."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from album_caption.album import Photo
+from album_caption.photos.media import read_frames
+
+SIDE = 224
+VIDEO_FRAMES = 3
+SHARPNESS_SIDE = 360
+TWIN_SECONDS = 3
+TWIN_DIFFERENCE = 4.0
+"""The mean difference between two 32 x 32 miniatures, in levels of 255, under which they are one view."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Look:
+    vector: np.ndarray
+    sharpness: float
+    """The contrast of the crispest edges. Only its ratio to that of similar photos means anything."""
+
+    def to_bytes(self) -> bytes:
+        return np.append(self.vector, self.sharpness).astype("<f2").tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Look":
+        numbers = np.frombuffer(data, "<f2")
+        return cls(numbers[:-1], float(numbers[-1]))
+
+
+Looks = Mapping[Photo, Look]
+
+
+def vectors_of(photos: Sequence[Photo], looks: Looks) -> np.ndarray:
+    return np.array([looks[photo].vector for photo in photos], dtype=np.float32)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glance:
+    """A decoded photo, ready for the encoder."""
+
+    photo: Photo
+    frames: list[np.ndarray]
+    sharpness: float
+    miniature: np.ndarray
+
+    def is_twin_of(self, other: "Glance") -> bool:
+        """Whether this is the next shot of a burst, so alike that it would get the same embedding."""
+        if self.photo.instant is None or other.photo.instant is None or len(self.frames + other.frames) > 2:
+            return False
+        is_burst = abs(self.photo.instant - other.photo.instant) <= TWIN_SECONDS
+        return is_burst and float(np.abs(self.miniature - other.miniature).mean()) < TWIN_DIFFERENCE
+
+
+def glance(photo: Photo) -> Glance:
+    images = read_frames(photo.path, SHARPNESS_SIDE, VIDEO_FRAMES)
+    squares = [image.resize((SIDE, SIDE), Image.Resampling.BILINEAR) for image in images]
+    miniature = np.asarray(squares[0].reduce(SIDE // 32), dtype=np.int16)
+    return Glance(photo, [np.asarray(square) for square in squares], sharpness(images[0]), miniature)
+
+
+def sharpness(image: Image.Image) -> float:
+    """The Laplacian near its top: a sharp subject counts even before a soft background."""
+    grey = np.asarray(image.convert("L").resize((SHARPNESS_SIDE, SHARPNESS_SIDE)), dtype=np.int16)
+    edges = 4 * grey[1:-1, 1:-1] - grey[:-2, 1:-1] - grey[2:, 1:-1] - grey[1:-1, :-2] - grey[1:-1, 2:]
+    counts = np.bincount(np.abs(edges).ravel()).cumsum()
+    return float(np.searchsorted(counts, 0.99 * counts[-1]))

@@ -1,0 +1,129 @@
+"""Captions for many photos: from the cache, or else decoded ahead, seen once and written in batches."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from album_caption.album import Photo
+from album_caption.errors import UnreadableError
+from album_caption.models.hub import CAPTIONER
+from album_caption.models.loader import Loader
+from album_caption.models.requests import Request, Sentence
+from album_caption.photos.ahead import ahead, chunks
+from album_caption.photos.media import read_frames
+from album_caption.progress import Progress
+from album_caption.store.cache import Cache, code_version, digest
+from album_caption.store.records import pack, unpack
+
+Job = tuple[Photo, Sequence[Request]]
+
+SIDES = {"precise": 512, "default": 448, "fast": 384}
+"""The captioner's input in pixels, by speed; docs/performance.md has what each costs in quality."""
+ROUGH_SIDE = 320
+"""For drafts that only suggest keywords, each of which is then checked against the key photo."""
+
+SIGHTS_KEPT = 256
+# Photos in one pass of the vision tower, and sentences decoded together.
+CPU_PHOTOS, GPU_PHOTOS = 1, 32
+CPU_ROWS, GPU_ROWS = 32, 128
+
+
+class Writer:
+    def __init__(self, loader: Loader, cache: Cache, progress: Progress) -> None:
+        self._loader, self._cache, self._progress = loader, cache, progress
+        self._sights: OrderedDict[tuple[str, int], Any] = OrderedDict()
+
+    def write(
+        self, jobs: Sequence[Job], label: str = "Captioning", *, rough: bool = False
+    ) -> Iterator[list[Sentence] | UnreadableError]:
+        """Each job's sentences, in order and as soon as they are ready."""
+        side = ROUGH_SIDE if rough and self._loader.speed != "precise" else SIDES[self._loader.speed]
+        keys = [[self._key(photo, request, side) for request in requests] for photo, requests in jobs]
+        known = self._cache.get("caption", (key for of_job in keys for key in of_job))
+        failed: dict[Photo, UnreadableError] = {}
+        missing = (
+            (photo, [request for request, key in zip(requests, of_job, strict=True) if key not in known])
+            for (photo, requests), of_job in zip(jobs, keys, strict=True)
+        )
+        with closing(self._batches([job for job in missing if job[1]], side, label, failed)) as batches:
+            for (photo, _), of_job in zip(jobs, keys, strict=True):
+                while photo not in failed and any(key not in known for key in of_job):
+                    known |= next(batches)
+                yield failed.get(photo) or [unpack(Sentence, known[key]) for key in of_job]
+
+    def _batches(
+        self, jobs: list[Job], side: int, label: str, failed: dict[Photo, UnreadableError]
+    ) -> Generator[dict[bytes, bytes]]:
+        kept = {fingerprint: sight for (fingerprint, size), sight in self._sights.items() if size == side}
+        with ahead(
+            lambda job: None if job[0].fingerprint in kept else self._pixels(job[0], side), jobs
+        ) as read:
+            captioner = self._loader.captioner
+            rows = CPU_ROWS if captioner.hardware.is_cpu else GPU_ROWS
+            with self._progress.task(label, len(jobs)) as advance:
+                for part in chunks(read, max(1, rows // max(len(requests) for _, requests in jobs))):
+                    failed |= {job[0]: error for job, error in part if isinstance(error, UnreadableError)}
+                    new = [(job[0], pixels) for job, pixels in part if isinstance(pixels, np.ndarray)]
+                    sights = kept | self._see(new, side, advance)
+                    ready = [job for job, _ in part if job[0] not in failed]
+                    sentences = self._loader.in_batches(
+                        "write",
+                        lambda batch: captioner.write(
+                            [s for s, _ in batch], [requests for _, requests in batch]
+                        ),
+                        [(sights[photo.fingerprint], requests) for photo, requests in ready],
+                    )
+                    keys = (
+                        self._key(photo, request, side) for photo, requests in ready for request in requests
+                    )
+                    written = dict(zip(keys, map(pack, sentences), strict=True))
+                    self._cache.put("caption", written)
+                    advance(len(part) - len(new))
+                    yield written
+
+    def _see(
+        self, photos: list[tuple[Photo, np.ndarray]], side: int, advance: Callable[[int], None]
+    ) -> dict[str, Any]:
+        captioner, sights = self._loader.captioner, {}
+        for part in chunks(photos, CPU_PHOTOS if captioner.hardware.is_cpu else GPU_PHOTOS):
+            seen = self._loader.in_batches("see", captioner.see, [pixels for _, pixels in part])
+            for (photo, _), sight in zip(part, seen, strict=True):
+                sights[photo.fingerprint] = self._sights[photo.fingerprint, side] = sight
+            advance(len(part))
+        while len(self._sights) > SIGHTS_KEPT:
+            self._sights.popitem(last=False)
+        return sights
+
+    def _pixels(self, photo: Photo, side: int) -> np.ndarray:
+        # A JPEG decoded a little too small and enlarged is as good to the model, and twice as quick.
+        (image,) = read_frames(photo.path, side * 3 // 4)
+        if self._loader.model:
+            # Another model's processor has its own idea of size and shape.
+            image.thumbnail((2 * side, 2 * side))
+            return np.asarray(image)
+        return np.asarray(image.resize((side, side), Image.Resampling.LANCZOS))
+
+    def _key(self, photo: Photo, request: Request, side: int) -> bytes:
+        return digest(self._version, photo.fingerprint, side, request)
+
+    @cached_property
+    def _version(self) -> bytes:
+        rules = code_version("models/steering.py", "english/lexicon.py")
+        return digest(
+            model_version(self._loader.model), self._loader.speed == "precise", self._loader.style, rules
+        )
+
+
+def model_version(model: str | None) -> object:
+    """What tells this captioner from any other, found without loading it."""
+    if model is None or model == CAPTIONER.name:
+        return str(CAPTIONER)
+    if (folder := Path(model)).is_dir():
+        return sorted((str(path), path.stat().st_mtime_ns) for path in folder.resolve().iterdir())
+    return model
