@@ -45,6 +45,7 @@ class Photo:
     file: str
     fingerprint: str
     facts: Facts = field(default=Facts(), compare=False)
+    sidecars: tuple[str, ...] = field(default=(), compare=False)
     taken: datetime | None = field(default=None, compare=False)
     """Local time, after the album's clocks were reconciled."""
     instant: float | None = field(default=None, compare=False)
@@ -55,6 +56,8 @@ class Photo:
 class Skipped:
     file: str
     reason: str
+    is_twin: bool = False
+    """Nothing is wrong with the file; another one stands for it."""
 
 
 @dataclass(frozen=True, slots=True)

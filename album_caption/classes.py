@@ -16,6 +16,7 @@ from album_caption.errors import AlbumCaptionError, AlbumError, first_line
 
 FORMAT, VERSION = "album-caption weights", 1
 DEFAULT_WEIGHTS = RESOURCES / "weights.json"
+WIDTH = 768
 MAX_BYTES = 200_000_000
 
 
@@ -26,6 +27,9 @@ class AlbumClass:
     prompts: Sequence[str]
     words: Sequence[str]
     includes: Sequence[str] = ()
+    needs: float = 0.08
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """A more exact title, by a word that most captions must have."""
     photos: int = 0
     table: Mapping[str, float] = field(default_factory=dict)
     """Each telling word's tf-idf weight, from 1 downwards."""
@@ -37,6 +41,8 @@ class Weights:
     no_class: Sequence[str]
     vectors: Mapping[str, np.ndarray]
     """The embedding of each prompt, and of each word's `word_prompt`."""
+    centre: np.ndarray
+    """The mean embedding of a varied corpus: what all photos have in common."""
     encoder: str
     captioner: str
     credit: str
@@ -74,9 +80,8 @@ def weights_json(weights: Weights) -> str:
         "captioner": weights.captioner,
         "classes": {name: asdict(album_class) for name, album_class in weights.classes.items()},
         "no_class": weights.no_class,
-        "vectors": {
-            text: b64encode(v.astype("<f2").tobytes()).decode() for text, v in weights.vectors.items()
-        },
+        "centre": _encode(weights.centre),
+        "vectors": {text: _encode(vector) for text, vector in weights.vectors.items()},
     }
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
@@ -94,15 +99,37 @@ def load_weights(path: Path | None, encoder: str) -> Weights:
         if document["encoder"] != encoder:
             raise AlbumCaptionError(f"{path} was built with {document['encoder']}; run build-weights again")
         classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
-        vectors = {text: np.frombuffer(b64decode(data), "<f2") for text, data in document["vectors"].items()}
+        vectors = {text: _decode(data) for text, data in document["vectors"].items()}
         prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
         if unembedded := [prompt for prompt in prompts if prompt not in vectors]:
             raise ValueError(f"the prompt {unembedded[0]!r} has no vector")
         return Weights(
-            classes, document["no_class"], vectors, encoder, document["captioner"], document["credit"]
+            classes,
+            document["no_class"],
+            vectors,
+            _decode(document["centre"]),
+            encoder,
+            document["captioner"],
+            document["credit"],
         )
     except OSError as error:
         raise AlbumCaptionError(f"cannot read the weights {path}: {first_line(error)}") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
         raise AlbumCaptionError(f"{path} is not a file from build-weights: {reason}") from error
+
+
+def _encode(vector: np.ndarray) -> str:
+    return b64encode(vector.astype("<f2").tobytes()).decode()
+
+
+def _decode(text: str) -> np.ndarray:
+    return np.frombuffer(b64decode(text), "<f2").reshape(WIDTH).astype(np.float32)
+
+
+def is_weights_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return f'"format": "{FORMAT}"'.encode() in file.read(200)
+    except OSError:
+        return False

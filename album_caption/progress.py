@@ -14,8 +14,5 @@ class Progress:
         """Open a piece of work; the caller passes each finished amount to the yielded function."""
         yield lambda amount: None
 
-    def waiting(self, message: str) -> None:
-        """Announce a download, which draws bars of its own."""
-
     def note(self, message: str) -> None:
         """Say something that the user should know now."""

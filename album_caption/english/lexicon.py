@@ -4,52 +4,42 @@ import re
 from functools import cache
 
 
-def _words(text: str) -> tuple[str, ...]:
+def words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-ARTICLES = _words("a an the")
-NUMBERS = _words("one two three four five six seven eight nine ten")
+ARTICLES = words("a an the")
+NUMBERS = words("one two three four five six seven eight nine ten")
 DETERMINERS = (
     ARTICLES
     + NUMBERS
-    + _words(
+    + words(
         "his her its their some several many few various multiple other another each both all this these those no"
     )
 )
-COPULAS = _words("is are was were")
-LINKS = _words(
+COPULAS = words("is are was were")
+LINKS = words(
     "of with and or but at to from for into onto near next that which who whose where as by while during in on "
     "under between beside against among amidst toward towards atop without when than if"
 )
 """Prepositions and conjunctions that need something after them."""
-PARTICLES = _words(
+PARTICLES = words(
     "up down out off over around about along across through behind above below beneath underneath inside "
     "outside alongside past away together there here it them him they he she be been being has have having "
     "can very also not just like"
 )
 FUNCTION_WORDS = frozenset(DETERMINERS + COPULAS + LINKS + PARTICLES)
 
-CANNOT_END = (
-    *ARTICLES, *COPULAS, *(link for link in LINKS if link not in ("in", "on", "by")),
-    *_words("his its their has have having holding wearing featuring including containing showing very"),
-)  # fmt: skip
-CAPITALISED = _words("Christmas Halloween Easter Santa Claus TV")
+CAPITALISED = words("Christmas Halloween Easter Santa Claus TV")
 """The only capitalised words allowed inside a caption; any other might be a guessed name."""
-NEVER_IN_A_CAPTION = _words(
-    "caption captioned image named called titled says reads saying labeled labelled word words letters "
-    "likely possibly probably appears seems"
-)
-PREAMBLE_WORDS = _words("photo picture photograph description snapshot shot short brief")
-"""Not allowed among a caption's first words, where they talk about the photo instead of its subject."""
 
-COLOURS = _words(
+COLOURS = words(
     "black white red green blue yellow orange pink purple brown gray grey gold golden silver beige tan "
     "colorful colored dark light bright"
 )
 FILLER = frozenset(
     COLOURS
-    + _words(
+    + words(
         "group bunch couple pair lot number row line set collection variety piece part type kind array front "
         "top side middle center corner edge end back left right bottom background foreground distance area "
         "view scene close closeup photo picture photograph camera thing object item surface color detail "
@@ -57,15 +47,18 @@ FILLER = frozenset(
         "arm leg body shirt t-shirt pant jacket clothes clothing outfit attire large small big little tall "
         "long young old older new full open empty different beautiful nice clear day time sit stand look hold "
         "wear pose take get make go see show display feature fill surround cover place put use do lay lie "
-        "smile dress_up room wall floor ground air way setting event close-up"
+        "smile room wall floor ground air way setting event close-up visible indoor outdoor outdoors "
+        "indoors underway living dining structure space setup amount size shape style design scheme "
+        "round circular rectangular straight few gather watch next mouth eye ear foot"
     )
 )
 """Lemmas that fit any photo, and so make neither a keyword nor a tag."""
 
 ING_NOUNS = frozenset(
-    _words(
+    words(
         "wedding building painting ceiling clothing meeting gathering evening morning railing frosting icing "
-        "topping stocking drawing carving awning clearing dumpling pudding earring lighting setting offering"
+        "topping stocking drawing carving awning clearing dumpling pudding earring lighting setting offering "
+        "living dining parking"
     )
 )
 """Words in -ing that captions nearly always use as nouns."""
@@ -99,13 +92,30 @@ def lemma(word: str) -> str:
     return word if word in lemmas else lemmas[-1]
 
 
+def may_be_noun(word: str) -> bool:
+    if (
+        word in FUNCTION_WORDS
+        or word in COLOURS
+        or word in ("large", "small", "young", "old", "little", "long")
+    ):
+        return False
+    is_participle = word.endswith("ing") and word not in ING_NOUNS and "VERB" in readings(word)
+    return not is_participle and ("NOUN" in readings(word) or not readings(word))
+
+
+def is_adverb(word: str) -> bool:
+    return set(readings(word)) == {"ADV"}
+
+
 def content_lemmas(text: str) -> list[str]:
     """The distinct lemmas that carry the text's meaning, in order."""
     return list(dict.fromkeys(lemma(word) for word in split_words(text) if word not in FUNCTION_WORDS))
 
 
 def telling_lemmas(text: str) -> list[str]:
-    return [word for word in content_lemmas(text) if word not in FILLER and len(word) > 1]
+    return [
+        word for word in content_lemmas(text) if word not in FILLER and len(word) > 1 and not is_adverb(word)
+    ]
 
 
 @cache

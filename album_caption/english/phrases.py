@@ -1,4 +1,4 @@
-"""The grammar of a caption: its verbs, its noun phrases, and where it may end."""
+"""The grammar of a caption: its verbs and its noun phrases."""
 
 import re
 
@@ -61,28 +61,17 @@ _COLLECTIVES = frozenset(("and", "couple", "group", "family", "crowd"))
 _TOKEN = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|\S")
 
 
-def finish_sentence(text: str) -> str:
-    """A whole sentence. One that ran out of tokens loses its last, unfinished phrase."""
-    words = text.split()
-    if not text.rstrip().endswith("."):
-        breaks = [i for i, word in enumerate(words) if word in lexicon.LINKS or words[i - 1].endswith(",")]
-        words = words[: breaks[-1]] if breaks and breaks[-1] > 1 else words
-        while len(words) > 2 and words[-1] in (*lexicon.CANNOT_END, *lexicon.LINKS):
-            words.pop()
-    return lexicon.upper_first(" ".join(words).rstrip(" .,-")) + "."
-
-
 def noun_phrases(caption: str) -> list[list[str]]:
     """Each noun with the modifiers before it, without determiners: [["birthday", "cake"], ["table"]]."""
     words = [token.lower().removesuffix("'s") for token in _TOKEN.findall(caption)]
     verbs = _verbs(words)
     runs: list[list[str]] = [[]]
     for index, word in enumerate(words):
-        if index in verbs or not _is_content(word) or set(readings(word)) == {"ADV"}:
+        if index in verbs or not _is_content(word) or lexicon.is_adverb(word):
             runs.append([])
         else:
             runs[-1].append(word)
-    return [run for run in runs if run and _may_be_noun(run[-1])]
+    return [run for run in runs if run and lexicon.may_be_noun(run[-1])]
 
 
 def as_phrase(caption: str) -> str:
@@ -96,11 +85,16 @@ def as_phrase(caption: str) -> str:
         in_main_clause &= word not in ("that", "which", "who", "where", "while", "as", "when")
         if in_main_clause and word in COPULAS:
             after = words[index + 1] if index + 1 < len(words) else ""
-            is_quality = "ADJ" in readings(after) and not after.endswith(("ing", "ed")) and after != "full"
+            is_quality = "ADJ" in readings(after) and "VERB" not in readings(after) and after != "full"
             kept += ["that", word] if is_quality or after in ARTICLES else []
         elif in_main_clause and word in ("has", "have"):
             kept.append("with")
-        elif in_main_clause and index in verbs and _is_finite(word):
+        elif (
+            in_main_clause
+            and index in verbs
+            and _is_finite(word)
+            and words[index - 1] not in ("to", *COPULAS)
+        ):
             kept.append(lexicon.participle(word))
         else:
             kept.append(tokens[index] if index else lexicon.spelled(word))
@@ -117,13 +111,17 @@ def _verbs(words: list[str]) -> set[int]:
             continue
         before = words[index - 1]
         after = words[index + 1] if index + 1 < len(words) else "."
-        after_noun = _is_content(before) and index - 1 not in verbs and _may_be_noun(before)
+        after_noun = _is_content(before) and index - 1 not in verbs and lexicon.may_be_noun(before)
         if not _is_finite(word):
             is_verb = before not in DETERMINERS and (
                 after_noun or before in COPULAS or not _is_content(after)
             )
-        elif before == "to":
+        elif before in ("to", *COPULAS):
+            # "to kick a ball" and "are set up" are verbs, but not the sentence's finite one.
+            verbs |= {index} if before != "to" or after in DETERMINERS else set()
             continue
+        elif before in ("he", "she", "it", "they", "that", "who"):
+            is_verb = True
         elif before == "and":
             is_verb = has_finite and word.endswith("s") and (lemma(word) in _USUAL_VERBS or after in ARTICLES)
         elif before in DETERMINERS or before in lexicon.LINKS:
@@ -163,7 +161,12 @@ def _is_content(word: str) -> bool:
     return word not in FUNCTION_WORDS and word[0].isalpha()
 
 
-def _may_be_noun(word: str) -> bool:
-    if word in lexicon.COLOURS or word in ("large", "small", "young", "old", "little", "long"):
-        return False
-    return "NOUN" in readings(word) or not readings(word)
+def repeats_itself(caption: str) -> bool:
+    """Whether one thing is named twice, as in "a birthday cake at a birthday party"."""
+    nouns = [
+        lemma(word)
+        for phrase in noun_phrases(caption)
+        for word in phrase
+        if lemma(word) not in lexicon.FILLER
+    ]
+    return len(set(nouns)) < len(nouns)

@@ -1,6 +1,6 @@
 """The models as the stages see them: ask about photos, and only what is not in the cache is computed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -41,33 +41,32 @@ class Models:
         known = self.cache.get("look", keys.values())
         skipped: list[Skipped] = []
         if new := [photo for photo in photos if keys[photo] not in known]:
-            with ahead(glance, new) as glances:
-                _ = self.loader.photo_encoder
+            with ahead(glance, new) as decoded:
+                glances = self.loader.load_for(decoded, lambda: self.loader.photo_encoder)
                 with self.progress.task("Looking", len(new)) as advance:
                     for part in chunks(glances, PHOTOS_PER_COMMIT):
                         skipped += [
                             Skipped(p.file, str(g)) for p, g in part if isinstance(g, UnreadableError)
                         ]
-                        looks = self._embed([g for _, g in part if isinstance(g, Glance)])
+                        looks = self._embed([g for _, g in part if isinstance(g, Glance)], advance)
                         stored = {keys[photo]: look.to_bytes() for photo, look in looks}
                         self.cache.put("look", stored)
                         known |= stored
-                        advance(len(part))
         return {photo: Look.from_bytes(known[key]) for photo, key in keys.items() if key in known}, skipped
 
-    def _embed(self, glances: list[Glance]) -> Iterator[tuple[Photo, Look]]:
+    def _embed(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, Look]]:
+        if not glances:
+            return
         leaders: list[Glance] = []
         for seen in glances:
             leaders.append(leaders[-1] if leaders and seen.is_twin_of(leaders[-1]) else seen)
-        distinct = list(dict.fromkeys(leaders))
-        size = CPU_PHOTOS if self.loader.hardware.is_cpu else GPU_PHOTOS
-        parts = chunks((frame for seen in distinct for frame in seen.frames), size)
-        rows = (
-            row
-            for part in parts
-            for row in self.loader.in_batches("embed", self.loader.photo_encoder.embed, part)
-        )
-        sums = {seen: np.sum(list(islice(rows, len(seen.frames))), 0) for seen in distinct}
+        sums = {}
+        for part in chunks(dict.fromkeys(leaders), CPU_PHOTOS if self.loader.hardware.is_cpu else GPU_PHOTOS):
+            frames = [frame for seen in part for frame in seen.frames]
+            rows = iter(self.loader.in_batches("embed", self.loader.photo_encoder.embed, frames))
+            sums |= {seen: np.sum(list(islice(rows, len(seen.frames))), 0) for seen in part}
+            advance(len(part))
+        advance(len(glances) - len(sums))
         for seen, leader in zip(glances, leaders, strict=True):
             yield seen.photo, Look(sums[leader] / np.linalg.norm(sums[leader]), seen.sharpness)
 

@@ -44,7 +44,7 @@ def fetch(checkpoint: Checkpoint, progress: Progress) -> Path:
     if all(isinstance(path, str) for path in found):
         return Path(str(found[0])).parent
     with loading(name, progress, downloads=True):
-        progress.waiting(f"Downloading {name} ({checkpoint.gigabytes} GB), once")
+        progress.note(f"Downloading {name} ({checkpoint.gigabytes} GB), once")
         folder = Path(snapshot_download(name, revision=revision, allow_patterns=list(checkpoint.files)))
         # Offline, the hub library hands back whatever part of a snapshot it has.
         if not all((folder / file).exists() for file in checkpoint.files):
@@ -83,3 +83,12 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def model_version(model: str | None) -> object:
+    """What tells this captioner from any other, found without loading it."""
+    if model is None or model == CAPTIONER.name:
+        return str(CAPTIONER)
+    if (folder := Path(model)).is_dir():
+        return sorted((str(path), path.stat().st_mtime_ns) for path in folder.resolve().iterdir())
+    return model

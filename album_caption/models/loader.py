@@ -1,11 +1,13 @@
 """Loading each model once, when it is first needed. torch is imported here and no sooner."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
-from album_caption.errors import AlbumCaptionError
+from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.models.hub import CAPTIONER, ENCODER, collector_paused, fetch, loading
 from album_caption.models.requests import Style
 from album_caption.options import Options
@@ -38,7 +40,7 @@ class Loader:
     @cached_property
     def photo_encoder(self) -> "PhotoEncoder":
         hardware, folder = self.hardware, fetch(ENCODER, self.progress)
-        with collector_paused(), loading(ENCODER.name, self.progress):
+        with self._loading(ENCODER.name):
             from album_caption.models.encoder import PhotoEncoder
 
             return PhotoEncoder.load(folder, hardware)
@@ -46,7 +48,7 @@ class Loader:
     @cached_property
     def text_encoder(self) -> "TextEncoder":
         hardware, folder = self.hardware, fetch(ENCODER, self.progress)
-        with collector_paused(), loading(ENCODER.name, self.progress):
+        with self._loading(ENCODER.name):
             from album_caption.models.encoder import TextEncoder
 
             return TextEncoder(folder, hardware)
@@ -56,23 +58,39 @@ class Loader:
         if self.model:
             return self._other_captioner(self.model, self.hardware)
         hardware, folder = self.hardware, fetch(CAPTIONER, self.progress)
-        with collector_paused(), loading(CAPTIONER.name, self.progress):
+        with self._loading(CAPTIONER.name):
             from album_caption.models.captioner import Captioner
 
             return Captioner.load(folder, hardware, self.style)
+
+    @contextmanager
+    def _loading(self, name: str) -> Iterator[None]:
+        with self.progress.task(f"Loading {name}"), collector_paused(), loading(name, self.progress):
+            yield
 
     def _other_captioner(self, name: str, hardware: "Hardware") -> "GenericCaptioner":
         from album_caption.models.generic import GenericCaptioner
 
         try:
-            with loading(name, self.progress):
+            with self._loading(name):
                 return GenericCaptioner.load(name, hardware, self.style, offline=True)
         except AlbumCaptionError:
             if os.path.isdir(name):  # noqa: PTH112
                 raise
-        self.progress.waiting(f"Downloading {name}, once")
+        self.progress.note(f"Downloading {name}, once")
         with loading(name, self.progress, downloads=True):
             return GenericCaptioner.load(name, hardware, self.style, offline=False)
+
+    @staticmethod
+    def load_for(decoded: Iterator[tuple[T, R]], load: Callable[[], object]) -> Iterator[tuple[T, R]]:
+        """The same results. The model is loaded at the first readable photo, so never for broken ones alone."""
+        head = []
+        for item, pixels in decoded:
+            head.append((item, pixels))
+            if not isinstance(pixels, UnreadableError):
+                load()
+                break
+        return chain(head, decoded)
 
     def in_batches(self, job: str, run: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
         """Run the items together. Where the GPU's memory runs out, halve this job's batches from then on."""

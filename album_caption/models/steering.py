@@ -13,8 +13,8 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import pad
 
-from album_caption.english import lexicon
-from album_caption.english.phrases import finish_sentence
+from album_caption.english import sentence
+from album_caption.english.lexicon import CAPITALISED
 from album_caption.models.requests import Boost, Sentence, Style
 
 EMPTY = -1
@@ -23,6 +23,8 @@ EMPTY = -1
 KEYWORD_SLOTS, FORM_SLOTS, FORM_TOKENS = 8, 6, 5
 OPENING_TOKENS = 6
 BANNED = -1e4
+NAME_MARGIN = 1.0
+"""How many logits a name must lead the best allowed token by for the sentence to be cut there."""
 
 # Capitals, digits and quotes are how names, dates and misread signs get into a caption.
 _PLAIN_TOKEN = re.compile(r" ?(##)?[a-zé]+|[,.\-]|'s| ")
@@ -48,7 +50,7 @@ class Steering:
     ) -> None:
         self._tokenizer, self.style, self._device = tokenizer, style, device
         self.full_stop = self._after_a(".")[0]
-        self._end_tokens = torch.tensor(end_tokens, device=device)
+        self._cut, self._end_tokens = end_tokens[0], torch.tensor(end_tokens, device=device)
 
         def mask(words: Sequence[str]) -> Tensor:
             marked = torch.zeros(size, dtype=torch.bool)
@@ -57,10 +59,13 @@ class Steering:
 
         pieces = tokenizer.decode_batch([[token] for token in range(size)])
         plain = torch.tensor([_PLAIN_TOKEN.fullmatch(piece) is not None for piece in pieces])
-        later = (plain | mask(lexicon.CAPITALISED)) & ~mask(lexicon.NEVER_IN_A_CAPTION)
-        allowed = torch.stack([mask(style.openers), later & ~mask(lexicon.PREAMBLE_WORDS), later])
+        names = ~(plain | mask(CAPITALISED)) | mask(sentence.ABOUT_WRITING)
+        later = ~names & ~mask(sentence.HEDGES)
+        names[list(end_tokens)] = False
+        self._not_names = torch.where(names, 0.0, BANNED).to(device)
+        allowed = torch.stack([mask(style.openers), later & ~mask(sentence.PREAMBLE_WORDS), later])
         self._bans = torch.where(allowed, 0.0, BANNED).to(device)
-        dangling = mask([*lexicon.CANNOT_END, *style.openers])
+        dangling = mask([*sentence.CANNOT_END, *style.openers])
         dangling[[self._after_a(mark)[0] for mark in (",", "-", "'s")]] = True
         self._dangling = dangling.to(device)
 
@@ -91,13 +96,13 @@ class Steering:
         lines.log_probability.add_(logits.log_softmax(1).gather(1, token)[:, 0].masked_fill(lines.ended, 0))
         longer = torch.cat([lines.history[:, 1:], token], 1)
         lines.history.copy_(torch.where(lines.ended[:, None], lines.history, longer))
-        # The last test ends a sentence that has filled its row.
-        lines.ended.logical_or_((token[:, 0] == self.full_stop) | (lines.history[:, 0] != EMPTY))
+        is_full = lines.history[:, 0] != EMPTY
+        lines.ended.logical_or_((token[:, 0] == self.full_stop) | (token[:, 0] == self._cut) | is_full)
         return scores
 
     def sentences(self, lines: Lines) -> list[Sentence]:
         rows = [[token for token in row if token != EMPTY] for row in lines.history.tolist()]
-        texts = (finish_sentence(text) for text in self._tokenizer.decode_batch(rows))
+        texts = (sentence.finish_sentence(text) for text in self._tokenizer.decode_batch(rows))
         totals = lines.log_probability.tolist()
         return [
             Sentence(text, total / len(row)) for text, total, row in zip(texts, totals, rows, strict=True)
@@ -113,6 +118,9 @@ class Steering:
         urge = self.style.end_bias + self.style.end_slope * (length - self.style.usual_tokens).clamp(min=0)
         too_soon = (length < self.style.min_tokens) | self._dangling[history[:, -1].clamp(min=0)]
         scores[:, self.full_stop] = ending + urge + too_soon * BANNED
+        # Denied a name that it is sure of, the model would spell it in lower case or babble. Stop it instead.
+        naming = (logits + self._not_names).amax(1) - NAME_MARGIN
+        scores[:, self._cut] = naming + (length < OPENING_TOKENS) * BANNED
         return scores.scatter_add_(1, history.clamp(min=0), _would_repeat(history) * BANNED)
 
 

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from PIL import Image
 
 from album_caption.album import Photo
 from album_caption.errors import UnreadableError
-from album_caption.models.hub import CAPTIONER
+from album_caption.models.hub import model_version
 from album_caption.models.loader import Loader
 from album_caption.models.requests import Request, Sentence
 from album_caption.photos.ahead import ahead, chunks
@@ -61,31 +61,35 @@ class Writer:
         self, jobs: list[Job], side: int, label: str, failed: dict[Photo, UnreadableError]
     ) -> Generator[dict[bytes, bytes]]:
         kept = {fingerprint: sight for (fingerprint, size), sight in self._sights.items() if size == side}
+        most_requests = max(len(requests) for _, requests in jobs)
         with ahead(
             lambda job: None if job[0].fingerprint in kept else self._pixels(job[0], side), jobs
-        ) as read:
-            captioner = self._loader.captioner
-            rows = CPU_ROWS if captioner.hardware.is_cpu else GPU_ROWS
+        ) as decoded:
+            read = self._loader.load_for(decoded, lambda: self._loader.captioner)
             with self._progress.task(label, len(jobs)) as advance:
-                for part in chunks(read, max(1, rows // max(len(requests) for _, requests in jobs))):
+                for first in read:
+                    if isinstance(first[1], UnreadableError):
+                        failed[first[0][0]] = first[1]
+                        advance(1)
+                        yield {}
+                        continue
+                    rows = CPU_ROWS if self._loader.hardware.is_cpu else GPU_ROWS
+                    part = [first, *islice(read, max(0, rows // most_requests - 1))]
                     failed |= {job[0]: error for job, error in part if isinstance(error, UnreadableError)}
                     new = [(job[0], pixels) for job, pixels in part if isinstance(pixels, np.ndarray)]
                     sights = kept | self._see(new, side, advance)
-                    ready = [job for job, _ in part if job[0] not in failed]
-                    sentences = self._loader.in_batches(
-                        "write",
-                        lambda batch: captioner.write(
-                            [s for s, _ in batch], [requests for _, requests in batch]
-                        ),
-                        [(sights[photo.fingerprint], requests) for photo, requests in ready],
-                    )
-                    keys = (
-                        self._key(photo, request, side) for photo, requests in ready for request in requests
-                    )
-                    written = dict(zip(keys, map(pack, sentences), strict=True))
-                    self._cache.put("caption", written)
                     advance(len(part) - len(new))
-                    yield written
+                    yield self._write([job for job, _ in part if job[0] not in failed], sights, side)
+
+    def _write(self, jobs: list[Job], sights: dict[str, Any], side: int) -> dict[bytes, bytes]:
+        def run(batch: Sequence[Job]) -> list[Sentence]:
+            seen = [sights[photo.fingerprint] for photo, _ in batch]
+            return self._loader.captioner.write(seen, [requests for _, requests in batch])
+
+        keys = (self._key(photo, request, side) for photo, requests in jobs for request in requests)
+        written = dict(zip(keys, map(pack, self._loader.in_batches("write", run, jobs)), strict=True))
+        self._cache.put("caption", written)
+        return written
 
     def _see(
         self, photos: list[tuple[Photo, np.ndarray]], side: int, advance: Callable[[int], None]
@@ -114,16 +118,7 @@ class Writer:
 
     @cached_property
     def _version(self) -> bytes:
-        rules = code_version("models/steering.py", "english/lexicon.py")
+        rules = code_version("models/steering.py", "english/sentence.py")
         return digest(
             model_version(self._loader.model), self._loader.speed == "precise", self._loader.style, rules
         )
-
-
-def model_version(model: str | None) -> object:
-    """What tells this captioner from any other, found without loading it."""
-    if model is None or model == CAPTIONER.name:
-        return str(CAPTIONER)
-    if (folder := Path(model)).is_dir():
-        return sorted((str(path), path.stat().st_mtime_ns) for path in folder.resolve().iterdir())
-    return model

@@ -18,6 +18,7 @@ from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
 
+SIDECARS = ("xmp", "json")
 MAX_SIDECAR_BYTES = 16_000_000
 FILES_PER_COMMIT = 1000
 
@@ -45,6 +46,17 @@ def read_photos(
                 yield from _combine(item, readings) if isinstance(item, Found) else [item]
 
 
+def is_readable(path: str) -> bool:
+    """Whether a file that was skipped before can be read now, pixels and all."""
+    try:
+        is_sidecar = extension(path) in SIDECARS
+        return isinstance(_read_file(path), Reading) and (
+            is_sidecar or bool(media.read_frames(Path(path), 64))
+        )
+    except UnreadableError:
+        return False
+
+
 def _read_files(files: list[Found], cache: Cache) -> dict[str, Reading | str]:
     version = code_version("photos", "album.py")
     keys = {file.path: digest(version, file.path, file.size, file.modified) for file in files}
@@ -57,7 +69,7 @@ def _read_files(files: list[Found], cache: Cache) -> dict[str, Reading | str]:
 
 def _read_file(path: str) -> Reading | str:
     try:
-        if extension(path) not in ("xmp", "json"):
+        if extension(path) not in SIDECARS:
             fingerprint, facts = media.read_facts(path)
             return Reading(facts, fingerprint)
         with Path(path).open("rb") as file:
@@ -90,4 +102,4 @@ def _combine(found: Found, readings: dict[str, Reading | str]) -> Iterator[Photo
     path = Path(found.path)
     if not facts.stamp:
         facts = replace(facts, stamp=created or date_in_name(path.name))
-    yield Photo(path, found.file, own.fingerprint, facts)
+    yield Photo(path, found.file, own.fingerprint, facts, tuple(sidecar.file for sidecar in found.sidecars))

@@ -38,8 +38,13 @@ class Found:
     sidecars: tuple["Found", ...] = ()
 
 
-def scan(folder: Path, exclude: Sequence[str] = (), prefix: str = "") -> Iterator[Found | Skipped]:
-    """Every photo at any depth, named by `prefix` and its path from `folder`."""
+def scan(
+    folder: Path, exclude: Sequence[str] = (), prefix: str = "", inside: str | None = None
+) -> Iterator[Found | Skipped]:
+    """Every photo at any depth, named by `prefix` and its path from `folder`.
+
+    `inside` is the folder's own path in a larger one, which `exclude` may refer to. Subfolders are then left out.
+    """
     check_folder(folder)
     patterns = [pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude]
     # Links wait at the back, so that a folder reached in two ways is read under its real name.
@@ -62,14 +67,15 @@ def scan(folder: Path, exclude: Sequence[str] = (), prefix: str = "") -> Iterato
         names, below = {entry.name.lower(): entry.name for entry in entries}, []
         for entry in entries:
             name, file = entry.name.lower(), within + entry.name
-            if any(fnmatchcase(name, pattern) or fnmatchcase(file.lower(), pattern) for pattern in patterns):
+            spellings = (name, file.lower(), ((inside or "") + file).lower())
+            if any(fnmatchcase(spelling, pattern) for pattern in patterns for spelling in spellings):
                 continue
             if name.endswith(".icloud") and extension(name.removesuffix(".icloud")) in MEDIA:
                 yield Skipped(prefix + within + entry.name[: -len(".icloud")].lstrip("."), _PLACEHOLDER)
             elif name.startswith(_LITTER_STARTS):
                 continue
             elif _is_folder(entry):
-                if name not in _LITTER_FOLDERS and not name.endswith(".lrdata"):
+                if inside is None and name not in _LITTER_FOLDERS and not name.endswith(".lrdata"):
                     (waiting if entry.is_symlink() else below).append((entry.path, f"{file}/"))
             elif extension(name) in MEDIA:
                 yield find(entry.path, prefix + file, names)

@@ -39,7 +39,7 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
             else:
                 facts = replace(merge(left[twin].facts, photo.facts), seconds=left[twin].facts.seconds)
                 left[twin] = replace(left[twin], facts=facts)
-                skipped.append(Skipped(photo.file, f"the same photo as {left[twin].file}"))
+                skipped.append(Skipped(photo.file, f"the same photo as {left[twin].file}", is_twin=True))
         kept = left
     return kept, skipped
 

@@ -1,0 +1,5 @@
+"""`python -m album_caption`."""
+
+from album_caption.cli.app import main
+
+main()

@@ -1,0 +1,126 @@
+"""Describing folders."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from album_caption.album import Album, Photo, Skipped
+from album_caption.api.memo import Memo
+from album_caption.api.session import SHARED, Session
+from album_caption.errors import AlbumError
+from album_caption.options import Options, changed, options_for
+from album_caption.photos.scan import Found, scan
+
+LIBRARY_PHOTOS, LIBRARY_TRIPS, LIBRARY_DAYS = 200, 8, 120
+"""A folder with at least this many photos, trips and days is taken for a whole library."""
+PHOTO_SECONDS, KEY_PHOTO_SECONDS = 0.07, 1.0
+"""On two fast cores, as measured by benchmarks/speed.py."""
+
+Grouping = Literal["album", "trip"]
+
+
+def describe(
+    folder: str | PathLike[str], options: Options | None = None, *, session: Session = SHARED, **given: Any
+) -> Album:
+    """The title, description, tags, events and captioned key photos of all that is under `folder`.
+
+    Keyword arguments are fields of `Options`. They override `options`, which overrides the folder's
+    album-caption.toml. Raises AlbumCaptionError with a message for the user.
+    """
+    (album,) = albums_of(Path(folder), changed(options or Options()) | given, session)
+    return album
+
+
+def describe_trips(
+    folder: str | PathLike[str], options: Options | None = None, *, session: Session = SHARED, **given: Any
+) -> Iterator[Album]:
+    """As `describe`, but one album for each trip, and for each occasion at home."""
+    return albums_of(Path(folder), changed(options or Options()) | given, session, by="trip")
+
+
+def photo_folders(root: Path, given: dict[str, Any]) -> list[Path]:
+    """Each folder at or under `root` that directly holds photos."""
+    found = scan(root, options_for(root, given).exclude)
+    folders = dict.fromkeys(
+        root / item.file.rpartition("/")[0] for item in found if not item.file.endswith("/")
+    )
+    if not folders:
+        raise AlbumError(f"no photos in {root}")
+    return list(folders)
+
+
+def albums_of(
+    folder: Path, given: dict[str, Any], session: Session, by: Grouping = "album", within: Path | None = None
+) -> Iterator[Album]:
+    """`within` is for one of the `photo_folders` of that root: its subfolders are then left out."""
+    options = options_for(folder, given)
+    if within:
+        inside = "" if folder == within else f"{folder.relative_to(within).as_posix()}/"
+        found = list(scan(folder, [*options.exclude, *options_for(within, given).exclude], inside=inside))
+    else:
+        found = list(scan(folder, options.exclude))
+    if options.device in ("cuda", "mps"):
+        # Asking for a GPU that is not there is an error, even where the cache has the answer.
+        session.models(options)
+    memo = Memo(session.cache, found, options, by)
+    if albums := memo.recall():
+        yield from (replace(album, folder=folder) for album in albums)
+        return
+    described = []
+    for album in _describe(folder, found, options, session, by):
+        described.append(album)
+        yield album
+    memo.keep(described)
+
+
+def _describe(
+    folder: Path, found: Sequence[Found | Skipped], options: Options, session: Session, by: Grouping
+) -> Iterator[Album]:
+    from album_caption.photos.folder import no_photos, read_album
+    from album_caption.pipeline import Pipeline
+    from album_caption.words.folder_name import meaningful_name
+
+    photos, skipped = read_album(folder, found, options, session.cache, session.progress)
+    models = session.models(options)
+    pipeline = Pipeline(options, models)
+    if by == "album":
+        _warn_of_library(folder, photos, options, session)
+        yield pipeline.describe(folder, meaningful_name(folder), photos, skipped)
+        return
+    looks, unreadable = models.look(photos)
+    if not looks:
+        raise no_photos(folder, unreadable + skipped)
+    for number, trip in enumerate(_trips(list(looks), options, looks)):
+        yield pipeline.describe(folder, None, trip, [] if number else skipped + unreadable)
+
+
+def _trips(photos: list[Photo], options: Options, looks: Any = None) -> list[list[Photo]]:
+    from album_caption.events.split import split_events
+
+    events = split_events(photos, options.gap_seconds, looks)
+    trip_of = {photo: event.trip for event in events for photo in event.photos}
+    trips = defaultdict(list)
+    for photo in photos:
+        trips[trip_of[photo]].append(photo)
+    return [trips[number] for number in sorted(trips)]
+
+
+def _warn_of_library(folder: Path, photos: list[Photo], options: Options, session: Session) -> None:
+    from album_caption.summary.key_photos import usual_count
+
+    if len(photos) < LIBRARY_PHOTOS:
+        return
+    times = [photo.taken for photo in photos if photo.taken]
+    folders = len({photo.file.rpartition("/")[0] for photo in photos})
+    is_long = not times or (max(times) - min(times)).days >= LIBRARY_DAYS
+    if is_long and (trips := len(_trips(photos, options))) >= LIBRARY_TRIPS:
+        keys = options.key_photos or usual_count(len(photos), trips)
+        minutes = max(1, round((len(photos) * PHOTO_SECONDS + keys * KEY_PHOTO_SECONDS) / 60))
+        session.progress.note(
+            f"{folder} looks like a whole library: {len(photos)} photos, {trips} trips or occasions, {folders} "
+            f"folder(s). Describing it as one album takes about {minutes} min on two cores, less if cached. "
+            "--by trip makes an album of each trip, and --by folder of each folder."
+        )

@@ -1,0 +1,126 @@
+"""album-caption describe"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from album_caption.api.albums import albums_of, photo_folders
+from album_caption.api.session import Session
+from album_caption.cli import flags
+from album_caption.cli.terminal import TerminalProgress, print_json, warn
+from album_caption.errors import UsageError
+from album_caption.export.json_format import album_json
+from album_caption.export.write import write_album
+from album_caption.options import Length, remember
+
+TEXT, OUTPUT = "Text", "Output"
+
+
+class Writer(StrEnum):
+    markdown = "markdown"
+    json = "json"
+
+
+def describe(
+    folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="Each is one album.", readable=False)],
+    key_photos: Annotated[
+        int | None,
+        Option(metavar="N", help="How many key photos. By default 4 of 12, 7 of 60.", rich_help_panel=TEXT),
+    ] = None,
+    length: Annotated[
+        Length | None, Option(help="Of the description. By default medium.", rich_help_panel=TEXT)
+    ] = None,
+    tags: Annotated[
+        int | None, Option(metavar="N", help="The most tags. By default 10.", rich_help_panel=TEXT)
+    ] = None,
+    class_name: Annotated[
+        str | None,
+        Option("--class", metavar="NAME", help="Say what kind of album it is.", rich_help_panel=TEXT),
+    ] = None,
+    keywords: Annotated[
+        list[str] | None,
+        Option(
+            "--keyword",
+            metavar="WORD",
+            help="A tag, and a word for photos that show it.",
+            rich_help_panel=TEXT,
+        ),
+    ] = None,
+    boost: Annotated[
+        float | None,
+        Option(
+            metavar="X",
+            help="Pull toward keywords. By default 2.5; 0 gives plain captions.",
+            rich_help_panel=TEXT,
+        ),
+    ] = None,
+    templates: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own wording for the text.", rich_help_panel=TEXT)
+    ] = None,
+    weights: Annotated[
+        Path | None, Option(metavar="FILE", help="Classes from build-weights.", rich_help_panel=TEXT)
+    ] = None,
+    faces: Annotated[
+        bool | None, Option(help="Prefer photos with faces, if the extra is installed.", rich_help_panel=TEXT)
+    ] = None,
+    by: Annotated[
+        Literal["album", "trip", "folder"],
+        Option(
+            help="Make an album of each trip, or of each folder with photos.", rich_help_panel=flags.READING
+        ),
+    ] = "album",
+    gap: flags.Gap = None,
+    shift: flags.Shift = None,
+    exclude: flags.Exclude = None,
+    output: flags.Format = "text",
+    explain: Annotated[
+        bool, Option("--explain", help="Show why each choice was made.", rich_help_panel=OUTPUT)
+    ] = False,
+    write: Annotated[
+        list[Writer] | None,
+        Option(help="Also write a file into the album. Repeatable.", rich_help_panel=OUTPUT),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write there instead.", rich_help_panel=OUTPUT)
+    ] = None,
+    keep: Annotated[
+        bool,
+        Option(
+            "--remember", help="Keep these options in the album's album-caption.toml.", rich_help_panel=OUTPUT
+        ),
+    ] = False,
+    device: flags.OnDevice = "auto",
+    model: flags.Model = None,
+    fast: flags.Fast = False,
+    precise: flags.Precise = False,
+) -> None:
+    """Write each album's title, description and tags, and caption its key photos."""
+    if out and not write:
+        raise UsageError("--out needs --write markdown or --write json")
+    given = flags.given_options(
+        key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
+        templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
+        device=device, model=model, fast=fast, precise=precise,
+    )  # fmt: skip
+    session = Session(TerminalProgress())
+
+    def run(folder: Path, within: Path | None = None) -> None:
+        for album in albums_of(folder, given, session, "trip" if by == "trip" else "album", within):
+            if output == "json":
+                print_json(album_json(album, explain=explain))
+            else:
+                from album_caption.cli.report import print_album
+
+                print_album(album, explain=explain)
+            for writer in dict.fromkeys(write or ()):
+                warn(f"wrote {write_album(album, writer, out, by_trip=by == 'trip')}")
+        if keep:
+            path = remember(folder, given)
+            warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
+
+    def run_each_folder(root: Path) -> None:
+        flags.each(photo_folders(root, given), lambda folder: run(folder, root))
+
+    flags.each(folders, run_each_folder if by == "folder" else run)

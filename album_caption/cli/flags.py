@@ -1,0 +1,92 @@
+"""The options that several commands share."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import typer
+from typer import Option
+
+from album_caption.album import Skipped
+from album_caption.cli.terminal import report_error, report_skipped
+from album_caption.errors import AlbumError, UsageError
+from album_caption.options import Device, Options
+
+T = TypeVar("T")
+
+READING, MODEL = "Reading", "Model"
+
+Format = Annotated[Literal["text", "json"], Option("--format", help="json prints one object per line.")]
+Exclude = Annotated[
+    list[str] | None,
+    Option(
+        metavar="GLOB",
+        help="Leave out files and folders by name or path. Repeatable.",
+        rich_help_panel=READING,
+    ),
+]
+Gap = Annotated[
+    str | None,
+    Option(
+        metavar="TIME",
+        help="End events at longer pauses than this, such as 90m or 2d.",
+        rich_help_panel=READING,
+    ),
+]
+Shift = Annotated[
+    list[str] | None,
+    Option(metavar="CAMERA=+1h", help="Correct a camera's clock. Repeatable.", rich_help_panel=READING),
+]
+OnDevice = Annotated[Device, Option("--device", help="Where the models run.", rich_help_panel=MODEL)]
+Model = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Another image-to-text model, by hub name or folder.", rich_help_panel=MODEL),
+]
+Fast = Annotated[
+    bool, Option("--fast", help="Smaller input: quicker, plainer captions.", rich_help_panel=MODEL)
+]
+Precise = Annotated[bool, Option("--precise", help="float32 at 512 px: much slower.", rich_help_panel=MODEL)]
+
+
+def given_options(*, fast: bool = False, precise: bool = False, **values: Any) -> dict[str, Any]:
+    """The fields of Options that the user typed, checked."""
+    if fast and precise:
+        raise UsageError("--fast and --precise exclude each other")
+    values["speed"] = "fast" if fast else "precise" if precise else None
+    given = {name: value for name, value in values.items() if value is not None and value != []}
+    options = Options(**given)
+    return {name: getattr(options, name) for name in given}
+
+
+def each(items: Iterable[T], run: Callable[[T], object]) -> None:
+    """Run all, even if some fail; then exit with 1 if any did."""
+    failed = False
+    for item in items:
+        try:
+            run(item)
+        except AlbumError as error:
+            report_error(error)
+            failed = True
+        except typer.Exit:
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
+def each_file(
+    paths: list[Path], read: Callable[[list[Path]], Iterable[T | Skipped]], show: Callable[[T], None]
+) -> None:
+    """Show what can be read. Exit with 1 if a path does not exist, or if nothing could be read."""
+    present = [path for path in paths if os.path.lexists(path)]
+    for path in dict.fromkeys(paths).keys() - present:
+        report_error(f"no such file or folder: {path}")
+    shown = 0
+    for result in read(present) if present else ():
+        if isinstance(result, Skipped):
+            report_skipped(result)
+        else:
+            show(result)
+            shown += 1
+    if not shown or len(present) < len(paths):
+        raise typer.Exit(1)

@@ -1,0 +1,123 @@
+"""An album as a person reads it in a terminal."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from album_caption.album import Album, Event, KeyPhoto, Vote
+from album_caption.cli.terminal import console, printable
+
+TWINS_LISTED = 5
+
+
+def print_album(album: Album, *, explain: bool) -> None:
+    for block in _album(album, explain):
+        console().print(block)
+
+
+def print_events(album: Album) -> None:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for name in ("Trip", "When", "Photos", "Place", "First photo"):
+        table.add_column(name, justify="right" if name in ("Trip", "Photos") else "left", overflow="fold")
+    for event in album.events:
+        cells = (
+            event.trip,
+            _when(event),
+            len(event.photos),
+            event.place.name if event.place else "",
+            event.photos[0].file,
+        )
+        table.add_row(*map(_text, cells))
+    trips = len({event.trip for event in album.events})
+    counts = (count(len(album.photos), "photo"), count(len(album.events), "event"), count(trips, "trip"))
+    for block in (_text(f"{album.folder}: {', '.join(counts)}", "bold"), table, *_skipped(album), ""):
+        console().print(block)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
+    facts = (
+        album.folder,
+        count(len(album.photos), "photo"),
+        count(len(album.events), "event"),
+        _class(album.vote),
+    )
+    yield _text(album.title, "bold")
+    yield _text(" · ".join(map(str, facts)), "dim")
+    if explain:
+        yield _text(_votes(album.vote), "dim")
+    yield from ("", _text(album.description))
+    if album.tags:
+        yield from ("", Text.assemble(("Tags: ", "dim"), _text(", ".join(album.tags), "cyan")))
+    for number, event in enumerate(album.events, 1):
+        heading = (f"{number}. {_when(event)}", count(len(event.photos), "photo"), _class(event.vote))
+        yield from ("", _text(" · ".join(heading), "bold"))
+        if len(album.events) > 1:
+            yield _indented(_text(event.description))
+        if explain:
+            gap = (
+                f"pauses over {event.gap / 3600:.3g} h end an event here"
+                if event.gap
+                else "no times to cut at"
+            )
+            yield _indented(_text(f"{gap}; {_votes(event.vote)}", "dim"))
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="green", overflow="fold", max_width=36)
+        for key in event.key_photos:
+            faces = f" ({count(key.faces, 'face')})" if key.faces else ""
+            table.add_row(_text(key.file), Text.assemble(_text(key.caption), (faces, "dim")))
+            for line in _reasons(key) if explain else ():
+                table.add_row("", _text(line, "dim"))
+        yield _indented(table)
+    yield from _skipped(album)
+    yield ""
+
+
+def _reasons(key: KeyPhoto) -> Iterator[str]:
+    yield "picked: " + ", ".join(f"{part} {value:.2f}" for part, value in asdict(key.merit).items())
+    yield "keywords: " + (", ".join(f"{k.word} {k.weight:.2f}" for k in key.keywords) or "none")
+    for place, c in enumerate(key.candidates):
+        why = (
+            c.fault
+            or f"likelihood {c.likelihood:.2f}, keywords {c.keywords:.2f}, agreement {c.agreement:.2f}"
+        )
+        yield f"{'lost' if place else 'won '} {c.score:+.2f} {c.text}{' [draft]' * (c.text == key.draft)} ({why})"
+
+
+def _skipped(album: Album) -> Iterator[RenderableType]:
+    twins = sum(item.is_twin for item in album.skipped)
+    if listed := [item for item in album.skipped if not item.is_twin or twins <= TWINS_LISTED]:
+        yield from ("", _text(f"Skipped {count(len(listed), 'file')}", "yellow"))
+        yield from (_indented(_text(f"{item.file}: {item.reason}")) for item in listed)
+    if twins > TWINS_LISTED:
+        yield from ("", _text(f"{twins} copies and paired files count once; --format json lists them", "dim"))
+
+
+def _when(event: Event) -> str:
+    if not (event.start and event.end):
+        return "undated"
+    start, end = (f"{time:%Y-%m-%d %H:%M}" for time in (event.start, event.end))
+    return start if start == end else f"{start} to {end.removeprefix(start[:11])}"
+
+
+def _class(vote: Vote) -> str:
+    return f"{vote.name} {vote.confidence:.0%}" if vote.name != "unknown" else "class unknown"
+
+
+def _votes(vote: Vote) -> str:
+    return "votes: " + ", ".join(f"{name} {share:.2f}" for name, share in vote.shares)
+
+
+def _text(text: object, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def _indented(block: RenderableType) -> Padding:
+    return Padding(block, (0, 0, 0, 3), expand=False)

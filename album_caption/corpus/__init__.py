@@ -1,0 +1,1 @@
+"""Learning classes from folders of example photos."""

@@ -1,0 +1,34 @@
+"""Giving an album and each of its events a class and a place."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from album_caption.album import UNKNOWN, Album, Event, Vote
+from album_caption.classes import Weights
+from album_caption.events.places import place_of
+from album_caption.events.vote import Ballots, count_votes
+
+
+def classify(
+    album: Album, ballots: Ballots, weights: Weights, hints: Collection[str], given: str | None
+) -> Album:
+    """`hints` are the classes that the folder's name suggests; `given` is the owner's word, which is final."""
+    vote = count_votes(album.photos, ballots, weights, hints)
+    overruled = vote.name
+    is_one_trip = len({event.trip for event in album.events if event.start}) <= 1
+    if given:
+        vote = replace(vote, name=given, confidence=1.0)
+
+    def vote_of(event: Event) -> Vote:
+        if len(album.events) == 1:
+            return vote
+        # The album's class is a hint for its events: the dinner of a wedding is still the wedding.
+        own = count_votes(event.photos, ballots, weights, [*hints, vote.name] if is_one_trip else hints)
+        if given and own.name in (overruled, given, UNKNOWN):
+            return replace(own, name=given, confidence=1.0)
+        return own
+
+    events = tuple(
+        replace(event, vote=vote_of(event), place=place_of(event.photos)) for event in album.events
+    )
+    return replace(album, events=events, vote=vote, place=place_of(album.photos))

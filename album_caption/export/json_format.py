@@ -1,0 +1,108 @@
+"""Records as the JSON that users' scripts rely on."""
+
+import json
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from album_caption.album import Album, Event, KeyPhoto, Photo, Vote
+
+Json = dict[str, Any]
+
+
+def album_json(album: Album, *, explain: bool = False) -> Json:
+    return {
+        "folder": str(album.folder),
+        "title": album.title,
+        "description": album.description,
+        "tags": list(album.tags),
+        "class": _vote(album.vote, explain),
+        "place": album.place and album.place.name,
+        "events": [
+            _event(event)
+            | {
+                "class": _vote(event.vote, explain),
+                "description": event.description,
+                "key_photos": [_key_photo(key, explain) for key in event.key_photos],
+            }
+            | ({"gap_seconds": event.gap} if explain else {})
+            for event in album.events
+        ],
+        "skipped": _skipped(album),
+    }
+
+
+def events_json(album: Album) -> Json:
+    return {
+        "folder": str(album.folder),
+        "events": list(map(_event, album.events)),
+        "skipped": _skipped(album),
+    }
+
+
+def photo_json(photo: Photo) -> Json:
+    facts, stamp = photo.facts, photo.facts.stamp
+    (lat, lon), (width, height) = facts.position or (None, None), facts.size or (None, None)
+    return {
+        "file": photo.file,
+        "taken": stamp and stamp.time.isoformat(),
+        "taken_from": stamp and stamp.source,
+        "utc_offset": stamp and ("Z" if stamp.is_utc else _offset(stamp.offset)),
+        "lat": lat and round(lat, 6),
+        "lon": lon and round(lon, 6),
+        "width": width,
+        "height": height,
+        "camera": facts.camera,
+        "rating": facts.rating,
+        "favourite": facts.favourite,
+        "rejected": facts.rejected,
+        "keywords": list(facts.keywords),
+        "sidecars": list(photo.sidecars),
+    }
+
+
+def render(album: Album, checksum: str, link_base: str) -> str:
+    return json.dumps(album_json(album) | {"checksum": checksum}, indent=2, ensure_ascii=False) + "\n"
+
+
+def _event(event: Event) -> Json:
+    return {
+        "id": event.id,
+        "trip": event.trip,
+        "start": _time(event.start),
+        "end": _time(event.end),
+        "place": event.place and event.place.name,
+        "photos": [photo.file for photo in event.photos],
+    }
+
+
+def _key_photo(key: KeyPhoto, explain: bool) -> Json:
+    reasons = {"merit": asdict(key.merit), "candidates": [asdict(candidate) for candidate in key.candidates]}
+    return {
+        "file": key.file,
+        "caption": key.caption,
+        "draft": key.draft,
+        "keywords": [asdict(keyword) for keyword in key.keywords],
+        "people": list(key.people),
+        "faces": key.faces,
+    } | (reasons if explain else {})
+
+
+def _vote(vote: Vote, explain: bool) -> Json:
+    return {"name": vote.name, "confidence": vote.confidence} | (
+        {"votes": dict(vote.shares)} if explain else {}
+    )
+
+
+def _skipped(album: Album) -> list[Json]:
+    return [{"file": item.file, "reason": item.reason} for item in album.skipped]
+
+
+def _time(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="seconds") if time else None
+
+
+def _offset(seconds: int | None) -> str | None:
+    if seconds is None:
+        return None
+    return f"{'-' if seconds < 0 else '+'}{abs(seconds) // 3600:02}:{abs(seconds) % 3600 // 60:02}"

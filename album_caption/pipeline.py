@@ -1,0 +1,64 @@
+"""The method: from an album's photos to its text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from album_caption.album import Album, Photo, Skipped
+from album_caption.classes import load_weights
+from album_caption.events.classify import classify
+from album_caption.events.split import split_events
+from album_caption.events.vote import cast_ballots
+from album_caption.models.cached import Models
+from album_caption.models.hub import ENCODER
+from album_caption.options import Options
+from album_caption.photos.folder import no_photos
+from album_caption.summary.key_photos import Picker, usual_count
+from album_caption.words.captions import VanishedError, caption_key_photos, gather_evidence
+from album_caption.words.compose import compose
+from album_caption.words.folder_name import hinted_classes
+from album_caption.words.tags import derive_tags
+from album_caption.words.templates import Templates
+
+
+class Pipeline:
+    def __init__(self, options: Options, models: Models) -> None:
+        self._options, self._models = options, models
+        # Whatever the user may have got wrong is opened before any model is.
+        self._weights = load_weights(options.weights, str(ENCODER))
+        self._templates = Templates(options.templates)
+        self._class_name = options.class_name and self._weights.class_named(options.class_name)
+
+    def describe(
+        self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]
+    ) -> Album:
+        """`name` is the folder's, if it means something. A photo that vanishes on the way is left out."""
+        while True:
+            try:
+                return self._describe(folder, name, photos, skipped)
+            except VanishedError as error:
+                photos = [photo for photo in photos if photo != error.photo]
+                skipped = [*skipped, Skipped(error.photo.file, error.reason)]
+
+    def _describe(
+        self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]
+    ) -> Album:
+        options, models, weights = self._options, self._models, self._weights
+
+        looks, unreadable = models.look(photos)
+        if not looks:
+            raise no_photos(folder, unreadable + skipped)
+        events = split_events(list(looks), options.gap_seconds, looks)
+        ballots = cast_ballots(list(looks), looks, weights)
+        album = Album(folder, tuple(events), tuple(sorted(skipped + unreadable, key=lambda item: item.file)))
+        album = classify(album, ballots, weights, hinted_classes(name, weights), self._class_name)
+
+        picker = Picker(album.events, looks, ballots, weights)
+        count = options.key_photos or usual_count(len(looks), len(events))
+        events = picker.pick(count, models.faces(picker.shortlist(count)) if options.faces else {})
+
+        evidence = gather_evidence(events, looks, ballots, weights, options, models)
+        album = replace(album, events=tuple(caption_key_photos(events, evidence, options, models)))
+
+        album = compose(album, name, options.length, weights, self._templates)
+        return replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags))

@@ -1,0 +1,1 @@
+"""Choosing the photos that stand for an album."""

@@ -1,0 +1,125 @@
+"""Picking the photos that stand for each event: typical, sharp, and unlike those already picked."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from album_caption.album import Event, KeyPhoto, Merit, Photo
+from album_caption.classes import Weights
+from album_caption.events.vote import Ballots, share_for
+from album_caption.models.looks import Looks, vectors_of
+
+PARTS = {"typical": 0.8, "telling": 0.5, "sharp": 0.9, "people": 0.3, "liked": 0.8, "novel": 1.3}
+"""What each part of a Merit counts for."""
+DUPLICATE, DIFFERENT = 0.93, 0.65
+"""Cosines: from the first, two photos are near-duplicates; under the second, wholly different."""
+SHORTLIST = 2
+"""Faces are looked for in this many photos for each key photo."""
+
+Faces = Mapping[Photo, tuple[float, ...]]
+
+
+def usual_count(photos: int, events: int) -> int:
+    """4 for a dozen photos, 7 for 60 and 10 for 600; more only so that further events get one."""
+    for_events = min(events, round(2 * math.sqrt(photos)))
+    return max(1, round(1.6 * math.log(photos)), for_events)
+
+
+class Picker:
+    def __init__(self, events: Sequence[Event], looks: Looks, ballots: Ballots, weights: Weights) -> None:
+        self._events, self._looks = events, looks
+        self._merits = [_merits(event, looks, ballots, weights) for event in events]
+
+    def shortlist(self, count: int) -> list[Photo]:
+        """The photos worth finding faces in: the picks for twice as many places."""
+        return [key.photo for event in self.pick(SHORTLIST * count, {}) for key in event.key_photos]
+
+    def pick(self, count: int, faces: Faces) -> list[Event]:
+        """The events with their key photos. Given `faces`, only photos in it are considered."""
+        pools = [{p: m for p, m in merits.items() if p in faces} or merits for merits in self._merits]
+        pools = [{p: replace(m, people=_people(faces.get(p, ()))) for p, m in pool.items()} for pool in pools]
+        races = [_Race(pool, self._looks) for pool in pools]
+        picked: list[dict[Photo, Merit]] = [{} for _ in races]
+        chosen: list[np.ndarray] = []
+        while len(chosen) < count and (
+            running := [index for index, race in enumerate(races) if race.is_open]
+        ):
+            # Every event gets a photo before any gets two; then they share by the root of their sizes.
+            index = max(
+                running, key=lambda i: (not picked[i], len(self._merits[i]) ** 0.5 / (len(picked[i]) + 0.5))
+            )
+            photo, merit = races[index].best()
+            picked[index][photo] = merit
+            chosen.append(vectors_of([photo], self._looks)[0])
+            for race in races:
+                race.note_pick(chosen[-1])
+
+        def keys(event: Event, merits: dict[Photo, Merit]) -> tuple[KeyPhoto, ...]:
+            photos = (photo for photo in event.photos if photo in merits)
+            return tuple(KeyPhoto(p, merits[p], len(faces[p]) if p in faces else None) for p in photos)
+
+        return [
+            replace(e, key_photos=keys(e, merits)) for e, merits in zip(self._events, picked, strict=True)
+        ]
+
+
+class _Race:
+    """One event's candidates, and how near each is to anything picked so far."""
+
+    def __init__(self, merits: dict[Photo, Merit], looks: Looks) -> None:
+        self._merits, self._photos = merits, list(merits)
+        self._vectors = vectors_of(self._photos, looks)
+        self._fixed = np.array([score(merit) for merit in merits.values()])
+        self._sharpness = np.array([looks[photo].sharpness for photo in self._photos])
+        self._nearest = np.zeros(len(merits))
+
+    @property
+    def is_open(self) -> bool:
+        return bool((self._nearest < DUPLICATE).any())
+
+    def note_pick(self, vector: np.ndarray) -> None:
+        if self._photos:
+            self._nearest = np.maximum(self._nearest, self._vectors @ vector)
+
+    def best(self) -> tuple[Photo, Merit]:
+        is_free = self._nearest < DUPLICATE
+        novel = np.clip((DUPLICATE - self._nearest) / (DUPLICATE - DIFFERENT), 0, 1)
+        leader = int(np.where(is_free, self._fixed + PARTS["novel"] * novel, -np.inf).argmax())
+        # Of several takes of the leader's view, the owner's favourite wins, and then the sharpest.
+        takes = np.flatnonzero(is_free & (self._vectors @ self._vectors[leader] >= DUPLICATE))
+        index = max(
+            takes, key=lambda i: (self._merits[self._photos[i]].liked, self._sharpness[i], i == leader)
+        )
+        return self._photos[index], replace(
+            self._merits[self._photos[index]], novel=round(float(novel[index]), 3)
+        )
+
+
+def score(merit: Merit) -> float:
+    return float(sum(PARTS[part] * value for part, value in asdict(merit).items()))
+
+
+def _merits(event: Event, looks: Looks, ballots: Ballots, weights: Weights) -> dict[Photo, Merit]:
+    photos = [photo for photo in event.photos if not photo.facts.rejected]
+    if not photos:
+        return {}
+    vectors = vectors_of(photos, looks)
+    likeness = vectors @ (vectors.sum(0) / np.linalg.norm(vectors.sum(0)))
+    # Being the very closest to the mean is no virtue; it is the outliers that should lose.
+    typical = np.clip(1 - (np.percentile(likeness, 75) - likeness) / 0.2, 0, 1)
+    sharpness = np.array([looks[photo].sharpness for photo in photos])
+    sharp = np.clip(sharpness / max(1.0, float(np.median(sharpness))), 0, 1)
+    merits = {}
+    for photo, is_typical, is_sharp in zip(photos, typical, sharp, strict=True):
+        telling = (1 + share_for(event.vote.name, ballots[photo], weights) - float(ballots[photo][-1])) / 2
+        liked = 1.0 if photo.facts.favourite else min(1.0, max(0.0, ((photo.facts.rating or 0) - 2) / 3))
+        parts = (round(float(part), 3) for part in (is_typical, telling, is_sharp, 0, liked, 0))
+        merits[photo] = Merit(*parts)
+    return merits
+
+
+def _people(sizes: tuple[float, ...]) -> float:
+    """Full marks for faces that together fill a twentieth of the photo."""
+    return round(min(1.0, math.sqrt(20 * sum(sizes))), 3)

@@ -1,0 +1,1 @@
+"""From draft captions to keywords, final captions, title, description and tags."""

@@ -1,0 +1,108 @@
+"""From key photos to their captions: draft, weigh the keywords, decode candidates, select."""
+
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from album_caption.album import Event, Photo
+from album_caption.classes import Weights, word_prompt
+from album_caption.english.lexicon import lemma, split_words
+from album_caption.errors import AlbumError, UnreadableError
+from album_caption.events.vote import Ballots, share_for
+from album_caption.models.cached import Models
+from album_caption.models.looks import Looks, vectors_of
+from album_caption.models.requests import Request, Sentence
+from album_caption.options import Options
+from album_caption.summary.neighbours import neighbours
+from album_caption.words.keywords import Evidence, weigh_keywords
+from album_caption.words.selection import rank, requests_for
+
+FITS = 0.3
+"""The share of a photo's own vote, for the class or one that it includes, from which it fits the occasion."""
+
+
+def gather_evidence(
+    events: Sequence[Event],
+    looks: Looks,
+    ballots: Ballots,
+    weights: Weights,
+    options: Options,
+    models: Models,
+) -> dict[Photo, Evidence]:
+    """Draft a caption for each key photo and its neighbours."""
+    around = {key.photo: neighbours(event, key.photo, looks) for event in events for key in event.key_photos}
+    others = dict.fromkeys(photo for near in around.values() for photo in near if photo not in around)
+    drafts = _write(dict.fromkeys(around, (Request(),)), models, "Drafting")
+    drafts |= _write(dict.fromkeys(others, (Request(),)), models, "Drafting neighbours", rough=True)
+    unknown = [prompt for prompt in map(word_prompt, owners_words(options)) if prompt not in weights.vectors]
+    vectors = ChainMap(dict(zip(unknown, models.embed_texts(unknown), strict=True)), dict(weights.vectors))
+
+    def evidence(photo: Photo, class_name: str) -> Evidence:
+        return Evidence(
+            draft=drafts[photo][0].text,
+            neighbours=[(drafts[other][0].text, nearness) for other, nearness in around[photo].items()],
+            album_class=weights.classes.get(class_name),
+            fits_class=share_for(class_name, ballots[photo], weights, or_included=True) >= FITS,
+            rival_words=_rival_words(class_name, weights),
+            look=np.subtract(vectors_of([photo], looks)[0], weights.centre),
+            vectors=vectors,
+        )
+
+    return {key.photo: evidence(key.photo, event.vote.name) for event in events for key in event.key_photos}
+
+
+def caption_key_photos(
+    events: Sequence[Event], evidence: Mapping[Photo, Evidence], options: Options, models: Models
+) -> list[Event]:
+    keywords = {photo: weigh_keywords(known, owners_words(options)) for photo, known in evidence.items()}
+    wanted = {photo: requests_for(known, keywords[photo], options.boost) for photo, known in evidence.items()}
+    sentences = _write(wanted, models, "Captioning")
+    captioned = []
+    for event in events:
+        keys = list(event.key_photos)
+        for index, key in enumerate(keys):
+            known, words = evidence[key.photo], keywords[key.photo]
+            ranked = rank(sentences[key.photo], known, words, [earlier.caption for earlier in keys[:index]])
+            keys[index] = replace(
+                key, caption=ranked[0].text, draft=known.draft, keywords=words, candidates=ranked
+            )
+        captioned.append(replace(event, key_photos=tuple(keys)))
+    return captioned
+
+
+def owners_words(options: Options) -> list[str]:
+    """The user's keywords, spelled as the captions' lemmas are."""
+    phrases = filter(None, map(split_words, options.keywords))
+    return list(dict.fromkeys(" ".join([*phrase[:-1], lemma(phrase[-1])]) for phrase in phrases))
+
+
+def _rival_words(class_name: str, weights: Weights) -> frozenset[str]:
+    """The names of the occasions that this one could be mistaken for, such as "birthday" at Christmas."""
+    if class_name not in weights.classes:
+        return frozenset()
+    kin = {class_name, *weights.classes[class_name].includes}
+    rivals = (
+        name for name, known in weights.classes.items() if "party" in known.includes and name not in kin
+    )
+    return frozenset(rivals if "party" in kin or "family_gathering" in kin else ())
+
+
+def _write(
+    wanted: Mapping[Photo, Sequence[Request]], models: Models, label: str, *, rough: bool = False
+) -> dict[Photo, list[Sentence]]:
+    written = {}
+    for photo, sentences in zip(wanted, models.write(list(wanted.items()), label, rough=rough), strict=True):
+        if isinstance(sentences, UnreadableError):
+            raise VanishedError(photo, str(sentences))
+        written[photo] = sentences
+    return written
+
+
+class VanishedError(AlbumError):
+    """A photo that could be read a moment ago, or on an earlier run, no longer can."""
+
+    def __init__(self, photo: Photo, reason: str) -> None:
+        super().__init__(f"{photo.file}: {reason}")
+        self.photo, self.reason = photo, reason

@@ -1,0 +1,142 @@
+"""The album's title, its description, and each event's line."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from album_caption.album import Album, Event, Photo
+from album_caption.classes import Weights
+from album_caption.english.lexicon import content_lemmas
+from album_caption.options import Length
+from album_caption.words import dates
+from album_caption.words.folder_name import hinted_classes, without_dates
+from album_caption.words.scenes import Scenes
+from album_caption.words.templates import Templates
+
+SCENES = {"short": 2, "medium": 4, "long": 8}
+EVENTS = {"short": 2, "medium": 5, "long": 9}
+"""The most scenes of a single event, and the most events, that a description tells."""
+LINE_SCENES = 2
+MAIN_KINDS_SHARE = 0.6
+
+
+def compose(album: Album, name: str | None, length: Length, weights: Weights, templates: Templates) -> Album:
+    """`name` is the folder's, if it means something."""
+    events = tuple(replace(event, description=_line(event, weights, templates)) for event in album.events)
+    title = templates.render("title", **_title_parts(album, name, weights)) or "Photos"
+    sentences = _paragraph(album, length, weights, templates)
+    return replace(
+        album, events=events, title=title, description=" ".join(filter(None, sentences)) or f"{title}."
+    )
+
+
+def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, str]:
+    times = [photo.taken for photo in album.photos if photo.taken]
+    what, where = _what(album, weights), str(album.place or "")
+    if name and times:
+        name = without_dates(name)
+    if name and album.place and album.place.name.casefold() in name.casefold():
+        name, where = (None, where) if name.casefold() == album.place.name.casefold() else (name, "")
+    # A name that already says what kind of album this is needs no second opinion.
+    if name and (
+        hinted_classes(name, weights) or len(name.split()) > 2 or album.vote.name not in weights.classes
+    ):
+        what = ""
+    when = dates.title_span(min(times), max(times)) if times else ""
+    return {"name": name or "", "what": what, "where": where, "when": when}
+
+
+def _what(album: Album, weights: Weights) -> str:
+    if known := weights.classes.get(album.vote.name):
+        said = Counter(word for key in album.key_photos for word in content_lemmas(key.caption))
+        kinds = (
+            title for word, title in known.kinds.items() if 2 * said[word] >= max(2, len(album.key_photos))
+        )
+        return next(kinds, known.title)
+    sizes: Counter[str] = Counter()
+    for event in album.events:
+        sizes[event.vote.name] += len(event.photos) * (event.vote.name in weights.classes)
+    main = (+sizes).most_common(2)
+    if len(main) == 2 and main[0][1] + main[1][1] >= MAIN_KINDS_SHARE * len(album.photos):
+        first, second = (weights.classes[name].title for name, _ in main)
+        return f"{first} and {second if second.split()[0] in ('Christmas', 'Halloween') else second.lower()}"
+    return ""
+
+
+def _paragraph(album: Album, length: Length, weights: Weights, templates: Templates) -> Iterator[str]:
+    occasion, count = _occasion(album, weights), len(album.photos)
+    opening = templates.render(
+        "opening",
+        occasion=occasion,
+        where=album.place or "",
+        when=_when(album.photos),
+        photos=count,
+        events=len(album.events),
+    )
+    yield opening
+    scenes, shown = Scenes(occasion), [event for event in album.events if event.key_photos]
+    if not shown:
+        return
+    if _is_one_occasion(shown):
+        phrases = scenes.tell(album.key_photos, SCENES[length])
+        timed = all(key.photo.taken for key in album.key_photos)
+        yield templates.render("scenes", scenes=phrases, timed=timed, photos=count, opened=bool(opening))
+        return
+
+    told = _main_events(shown, EVENTS[length])
+    each = max(1, (SCENES[length] + 1) // len(told))
+    named, place, before = {occasion}, album.place, None
+    for step, event in enumerate(told):
+        new = "" if _occasion(event, weights) in named else _occasion(event, weights)
+        scenes.know(new)
+        yield templates.render(
+            "step",
+            step=step,
+            last=event is album.events[-1] or (event is told[-1] and not album.events[-1].start),
+            opened=bool(opening),
+            occasion=new,
+            where=event.place if event.place and (not place or event.place.name != place.name) else "",
+            when=dates.after(before, event.start) if before and event.start else "",
+            scenes=scenes.tell(event.key_photos, each),
+        )
+        named.add(new)
+        place, before = event.place or place, event.start or before
+
+
+def _is_one_occasion(events: Sequence[Event]) -> bool:
+    """Whether pauses alone part the events, within one day, so that one run of scenes tells them better."""
+    days = {event.start.date() for event in events if event.start}
+    return len(days) <= 1 and len({(event.vote.name, event.place) for event in events}) == 1
+
+
+def _main_events(events: Sequence[Event], most: int) -> list[Event]:
+    """In order: the largest events, counting for less those whose kind and place are already told."""
+    left, chosen = list(range(len(events))), list[int]()
+    while left and len(chosen) < most:
+        kinds = Counter((events[i].vote.name, events[i].place) for i in chosen)
+        chosen.append(
+            max(left, key=lambda i: len(events[i].photos) / 3 ** kinds[events[i].vote.name, events[i].place])
+        )
+        left.remove(chosen[-1])
+    return [events[index] for index in sorted(chosen)]
+
+
+def _line(event: Event, weights: Weights, templates: Templates) -> str:
+    occasion = _occasion(event, weights)
+    return templates.render(
+        "event",
+        occasion=occasion,
+        where=event.place or "",
+        when=_when(event.photos),
+        photos=len(event.photos),
+        scenes=Scenes(occasion).tell(event.key_photos, LINE_SCENES),
+    )
+
+
+def _occasion(of: Album | Event, weights: Weights) -> str:
+    return weights.classes[of.vote.name].occasion if of.vote.name in weights.classes else ""
+
+
+def _when(photos: Sequence[Photo]) -> str:
+    times = [photo.taken for photo in photos if photo.taken]
+    return dates.sentence_span(min(times), max(times)) if times else ""
