@@ -28,8 +28,8 @@ class AlbumClass:
     words: Sequence[str]
     includes: Sequence[str] = ()
     needs: float = 0.08
-    kinds: Mapping[str, str] = field(default_factory=dict)
-    """A more exact title, by a word that most captions must have."""
+    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """A more exact title and occasion, by a word that most captions must have."""
     photos: int = 0
     table: Mapping[str, float] = field(default_factory=dict)
     """Each telling word's tf-idf weight, from 1 downwards."""

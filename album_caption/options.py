@@ -51,13 +51,9 @@ class Options:
         for name, choices in (("length", Length), ("device", Device), ("speed", Speed)):
             self._check(name, getattr(self, name) in get_args(choices), " or ".join(get_args(choices)))
         count = self.key_photos
-        self._check(
-            "key_photos", count is None or (type(count) is int and count > 0), "a whole number from 1"
-        )
+        self._check("key_photos", count is None or (type(count) is int and count > 0), "a whole number from 1")
         self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
-        self._check(
-            "boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20"
-        )
+        self._check("boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20")
         self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
         self._check("faces", isinstance(self.faces, bool), "true or false")
         self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
@@ -96,10 +92,7 @@ _KEYS = {
     "key_photos": "key-photos",
     "class_name": "class",
     "keywords": "keyword",
-    **{
-        name: name
-        for name in ["boost", "tags", "length", "gap", "shift", "exclude", "faces", "weights", "templates"]
-    },
+    **{name: name for name in ["boost", "tags", "length", "gap", "shift", "exclude", "faces", "weights", "templates"]},
 }
 _FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
 
@@ -111,7 +104,8 @@ def changed(options: Options) -> dict[str, Any]:
 
 def options_for(folder: Path, given: Mapping[str, Any]) -> Options:
     """The album's stored options, overridden by those given now."""
-    path, stored = folder / SETTINGS_FILE, {}
+    path = folder / SETTINGS_FILE
+    stored: dict[str, Any] = {}
     for key, value in _document(path).unwrap().items() if os.path.isfile(path) else ():  # noqa: PTH113
         name = _FIELDS.get(key.lower().replace("_", "-"))
         if name is None:

@@ -29,9 +29,7 @@ class Pipeline:
         self._templates = Templates(options.templates)
         self._class_name = options.class_name and self._weights.class_named(options.class_name)
 
-    def describe(
-        self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]
-    ) -> Album:
+    def describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
         """`name` is the folder's, if it means something. A photo that vanishes on the way is left out."""
         while True:
             try:
@@ -40,9 +38,7 @@ class Pipeline:
                 photos = [photo for photo in photos if photo != error.photo]
                 skipped = [*skipped, Skipped(error.photo.file, error.reason)]
 
-    def _describe(
-        self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]
-    ) -> Album:
+    def _describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
         options, models, weights = self._options, self._models, self._weights
 
         looks, unreadable = models.look(photos)

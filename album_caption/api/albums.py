@@ -44,9 +44,7 @@ def describe_trips(
 def photo_folders(root: Path, given: dict[str, Any]) -> list[Path]:
     """Each folder at or under `root` that directly holds photos."""
     found = scan(root, options_for(root, given).exclude)
-    folders = dict.fromkeys(
-        root / item.file.rpartition("/")[0] for item in found if not item.file.endswith("/")
-    )
+    folders = dict.fromkeys(root / item.file.rpartition("/")[0] for item in found if not item.file.endswith("/"))
     if not folders:
         raise AlbumError(f"no photos in {root}")
     return list(folders)

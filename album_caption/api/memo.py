@@ -15,9 +15,7 @@ from album_caption.store.records import pack, unpack
 
 
 class Memo:
-    def __init__(
-        self, cache: Cache, found: Sequence[Found | Skipped], options: Options, *context: object
-    ) -> None:
+    def __init__(self, cache: Cache, found: Sequence[Found | Skipped], options: Options, *context: object) -> None:
         self._cache, self._found = cache, found
         files = [
             options.weights or RESOURCES / "weights.json",

@@ -15,9 +15,7 @@ from album_caption.photos.scan import scan, scan_paths
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
-def inspect(
-    paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED
-) -> Iterator[Photo | Skipped]:
+def inspect(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED) -> Iterator[Photo | Skipped]:
     """What is read from each file, and from each photo under each folder. Loads no model."""
     from album_caption.photos.read import read_photos
 
@@ -39,11 +37,7 @@ def caption(
     photos = [item for item in read if isinstance(item, Photo)]
     written = session.models(options).write([(photo, [Request()]) for photo in photos])
     for photo, result in zip(photos, written, strict=True):
-        yield (
-            Caption(photo.file, result[0].text)
-            if isinstance(result, list)
-            else Skipped(photo.file, str(result))
-        )
+        yield (Caption(photo.file, result[0].text) if isinstance(result, list) else Skipped(photo.file, str(result)))
 
 
 def find_events(
@@ -56,10 +50,6 @@ def find_events(
 
     folder = Path(folder)
     options = options_for(folder, changed(options or Options()) | given)
-    photos, skipped = read_album(
-        folder, scan(folder, options.exclude), options, session.cache, session.progress
-    )
-    events = (
-        replace(event, place=place_of(event.photos)) for event in split_events(photos, options.gap_seconds)
-    )
+    photos, skipped = read_album(folder, scan(folder, options.exclude), options, session.cache, session.progress)
+    events = (replace(event, place=place_of(event.photos)) for event in split_events(photos, options.gap_seconds))
     return Album(folder, tuple(events), tuple(sorted(skipped, key=lambda item: item.file)))

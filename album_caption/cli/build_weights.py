@@ -23,9 +23,7 @@ WORDS_SHOWN = 8
 
 
 def build_weights(
-    corpus: Annotated[
-        Path, Argument(metavar="CORPUS", help="A folder with a folder of photos for each class.")
-    ],
+    corpus: Annotated[Path, Argument(metavar="CORPUS", help="A folder with a folder of photos for each class.")],
     target: Annotated[Path, Option("--output", "-o", metavar="WEIGHTS", help="The JSON file to write.")],
     credit: Annotated[str, Option(metavar="TEXT", help="Whose photos these are; kept in the file.")] = "",
     output: flags.Format = "text",
@@ -50,7 +48,5 @@ def build_weights(
         if output == "json":
             print_json({"class": name, "photos": known.photos, "words": words})
         else:
-            print_line(
-                printable(f"{name} ({known.photos} photos): {', '.join(words) or 'no word stands out'}")
-            )
+            print_line(printable(f"{name} ({known.photos} photos): {', '.join(words) or 'no word stands out'}"))
     warn(f"wrote {target}")

@@ -14,9 +14,7 @@ from album_caption.cli.terminal import TerminalProgress, print_json, print_line,
 
 
 def caption(
-    paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Photos, or folders of them.", readable=False)
-    ],
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Photos, or folders of them.", readable=False)],
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
     device: flags.OnDevice = "auto",
@@ -33,6 +31,4 @@ def caption(
         else:
             print_line(printable(f"{result.file}: {result.caption}"))
 
-    flags.each_file(
-        paths, lambda found: photos.caption(found, session=Session(TerminalProgress()), **given), show
-    )
+    flags.each_file(paths, lambda found: photos.caption(found, session=Session(TerminalProgress()), **given), show)

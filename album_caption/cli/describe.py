@@ -32,9 +32,7 @@ def describe(
     length: Annotated[
         Length | None, Option(help="Of the description. By default medium.", rich_help_panel=TEXT)
     ] = None,
-    tags: Annotated[
-        int | None, Option(metavar="N", help="The most tags. By default 10.", rich_help_panel=TEXT)
-    ] = None,
+    tags: Annotated[int | None, Option(metavar="N", help="The most tags. By default 10.", rich_help_panel=TEXT)] = None,
     class_name: Annotated[
         str | None,
         Option("--class", metavar="NAME", help="Say what kind of album it is.", rich_help_panel=TEXT),
@@ -67,9 +65,7 @@ def describe(
     ] = None,
     by: Annotated[
         Literal["album", "trip", "folder"],
-        Option(
-            help="Make an album of each trip, or of each folder with photos.", rich_help_panel=flags.READING
-        ),
+        Option(help="Make an album of each trip, or of each folder with photos.", rich_help_panel=flags.READING),
     ] = "album",
     gap: flags.Gap = None,
     shift: flags.Shift = None,
@@ -82,14 +78,10 @@ def describe(
         list[Writer] | None,
         Option(help="Also write a file into the album. Repeatable.", rich_help_panel=OUTPUT),
     ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Write there instead.", rich_help_panel=OUTPUT)
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write there instead.", rich_help_panel=OUTPUT)] = None,
     keep: Annotated[
         bool,
-        Option(
-            "--remember", help="Keep these options in the album's album-caption.toml.", rich_help_panel=OUTPUT
-        ),
+        Option("--remember", help="Keep these options in the album's album-caption.toml.", rich_help_panel=OUTPUT),
     ] = False,
     device: flags.OnDevice = "auto",
     model: flags.Model = None,

@@ -43,9 +43,7 @@ Model = Annotated[
     str | None,
     Option(metavar="NAME", help="Another image-to-text model, by hub name or folder.", rich_help_panel=MODEL),
 ]
-Fast = Annotated[
-    bool, Option("--fast", help="Smaller input: quicker, plainer captions.", rich_help_panel=MODEL)
-]
+Fast = Annotated[bool, Option("--fast", help="Smaller input: quicker, plainer captions.", rich_help_panel=MODEL)]
 Precise = Annotated[bool, Option("--precise", help="float32 at 512 px: much slower.", rich_help_panel=MODEL)]
 
 

@@ -14,9 +14,7 @@ from album_caption.export.json_format import Json, photo_json
 
 
 def inspect(
-    paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Photos, sidecars or folders.", readable=False)
-    ],
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Photos, sidecars or folders.", readable=False)],
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
 ) -> None:
@@ -34,8 +32,7 @@ def inspect(
 
 def _lines(facts: Json) -> str:
     rows = {
-        "taken": facts["taken"]
-        and f"{facts['taken']}{facts['utc_offset'] or ''}, from {facts['taken_from']}",
+        "taken": facts["taken"] and f"{facts['taken']}{facts['utc_offset'] or ''}, from {facts['taken_from']}",
         "position": facts["lat"] is not None and f"{facts['lat']}, {facts['lon']}",
         "size": facts["width"] and f"{facts['width']} x {facts['height']}",
         "camera": facts["camera"],

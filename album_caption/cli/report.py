@@ -62,11 +62,7 @@ def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
         if len(album.events) > 1:
             yield _indented(_text(event.description))
         if explain:
-            gap = (
-                f"pauses over {event.gap / 3600:.3g} h end an event here"
-                if event.gap
-                else "no times to cut at"
-            )
+            gap = f"pauses over {event.gap / 3600:.3g} h end an event here" if event.gap else "no times to cut at"
             yield _indented(_text(f"{gap}; {_votes(event.vote)}", "dim"))
         table = Table.grid(padding=(0, 2))
         table.add_column(style="green", overflow="fold", max_width=36)
@@ -84,10 +80,7 @@ def _reasons(key: KeyPhoto) -> Iterator[str]:
     yield "picked: " + ", ".join(f"{part} {value:.2f}" for part, value in asdict(key.merit).items())
     yield "keywords: " + (", ".join(f"{k.word} {k.weight:.2f}" for k in key.keywords) or "none")
     for place, c in enumerate(key.candidates):
-        why = (
-            c.fault
-            or f"likelihood {c.likelihood:.2f}, keywords {c.keywords:.2f}, agreement {c.agreement:.2f}"
-        )
+        why = c.fault or f"likelihood {c.likelihood:.2f}, keywords {c.keywords:.2f}, agreement {c.agreement:.2f}"
         yield f"{'lost' if place else 'won '} {c.score:+.2f} {c.text}{' [draft]' * (c.text == key.draft)} ({why})"
 
 

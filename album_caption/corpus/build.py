@@ -35,9 +35,7 @@ def build_weights(corpus: Path, credit: str, models: Models) -> tuple[Weights, l
         includes = [other for other in known.includes if other in captions]
         classes[name] = replace(known, includes=includes, photos=len(of_class), table=tables[name])
 
-    uses = Counter(
-        word for of_class in captions.values() for text in of_class for word in telling_lemmas(text)
-    )
+    uses = Counter(word for of_class in captions.values() for text in of_class for word in telling_lemmas(text))
     words = sorted(word for word, count in uses.items() if count >= MIN_PHOTOS)
     texts = [
         *no_class,
@@ -45,9 +43,7 @@ def build_weights(corpus: Path, credit: str, models: Models) -> tuple[Weights, l
         *map(word_prompt, words),
     ]
     vectors = dict(zip(texts, models.embed_texts(texts), strict=True))
-    centre = (
-        _centre(photos, models) if len(classes) >= VARIED_CLASSES else load_weights(None, str(ENCODER)).centre
-    )
+    centre = _centre(photos, models) if len(classes) >= VARIED_CLASSES else load_weights(None, str(ENCODER)).centre
     captioner = models.loader.model or str(CAPTIONER)
     return Weights(classes, no_class, vectors, centre, str(ENCODER), captioner, credit), skipped
 
@@ -94,6 +90,4 @@ def _from_name(name: str) -> AlbumClass:
     """A class that resources/classes.toml does not describe."""
     text = name.replace("_", " ")
     occasion = f"{'an' if text[0] in 'aeiou' else 'a'} {text}"
-    return AlbumClass(
-        upper_first(text), occasion, [f"a photo of {occasion}", f"a photo taken at {occasion}"], [text]
-    )
+    return AlbumClass(upper_first(text), occasion, [f"a photo of {occasion}", f"a photo taken at {occasion}"], [text])

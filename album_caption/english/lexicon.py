@@ -13,20 +13,18 @@ NUMBERS = words("one two three four five six seven eight nine ten")
 DETERMINERS = (
     ARTICLES
     + NUMBERS
-    + words(
-        "his her its their some several many few various multiple other another each both all this these those no"
-    )
+    + words("his her its their some several many few various multiple other another each both all this these those no")
 )
 COPULAS = words("is are was were")
 LINKS = words(
     "of with and or but at to from for into onto near next that which who whose where as by while during in on "
-    "under between beside against among amidst toward towards atop without when than if"
+    "under between beside against among amidst toward towards atop such whom without when than if"
 )
 """Prepositions and conjunctions that need something after them."""
 PARTICLES = words(
     "up down out off over around about along across through behind above below beneath underneath inside "
     "outside alongside past away together there here it them him they he she be been being has have having "
-    "can very also not just like"
+    "can upside very also not just like"
 )
 FUNCTION_WORDS = frozenset(DETERMINERS + COPULAS + LINKS + PARTICLES)
 
@@ -40,16 +38,17 @@ COLOURS = words(
 FILLER = frozenset(
     COLOURS
     + words(
-        "group bunch couple pair lot number row line set collection variety piece part type kind array front "
-        "top side middle center corner edge end back left right bottom background foreground distance area "
-        "view scene close closeup photo picture photograph camera thing object item surface color detail "
-        "person people man woman guy lady adult individual someone boy girl male female hand head face hair "
-        "arm leg body shirt t-shirt pant jacket clothes clothing outfit attire large small big little tall "
-        "long young old older new full open empty different beautiful nice clear day time sit stand look hold "
-        "wear pose take get make go see show display feature fill surround cover place put use do lay lie "
-        "smile room wall floor ground air way setting event close-up visible indoor outdoor outdoors "
-        "indoors underway living dining structure space setup amount size shape style design scheme "
-        "round circular rectangular straight few gather watch next mouth eye ear foot"
+        "group bunch couple pair lot number row line set collection variety piece part type kind array patch "
+        "section bit stretch amount few front top side middle center corner edge end back left right bottom "
+        "background foreground distance area space next view scene close closeup close-up shot photo picture "
+        "photograph camera thing object item goods surface color detail structure setup size shape style design "
+        "scheme person people man woman guy lady adult individual someone boy girl male female hand head face "
+        "hair arm leg body mouth eye ear foot shirt t-shirt pant jacket clothes clothing outfit attire large small "
+        "big little tall long wide thin huge round circular rectangular straight wooden young old older new full "
+        "open empty different beautiful nice clear special visible indoor outdoor indoors outdoors underway day "
+        "time sit stand look hold wear pose take get make go see show display feature fill surround cover place "
+        "put use do lay lie smile gather watch engage arrange room living dining wall floor ground air way "
+        "setting event occasion celebration"
     )
 )
 """Lemmas that fit any photo, and so make neither a keyword nor a tag."""
@@ -87,17 +86,14 @@ def lemma(word: str) -> str:
     if word.endswith("ing") and "VERB" in found:
         return found["VERB"][0]
     if not found:
-        return word[:-1] if re.search(r"\w{2}[^aeiosu]s$", word) else word
+        return word[:-1] if re.search(r"\w{2}[^aiosu]s$", word) else word
     lemmas = found.get("NOUN") or found.get("VERB") or next(iter(found.values()))
-    return word if word in lemmas else lemmas[-1]
+    # "leaves" lists "leave" before "leaf".
+    return word if word in lemmas else lemmas[-1 if word.endswith("ves") else 0]
 
 
 def may_be_noun(word: str) -> bool:
-    if (
-        word in FUNCTION_WORDS
-        or word in COLOURS
-        or word in ("large", "small", "young", "old", "little", "long")
-    ):
+    if word in FUNCTION_WORDS or word in COLOURS or word in ("large", "small", "young", "old", "little", "long"):
         return False
     is_participle = word.endswith("ing") and word not in ING_NOUNS and "VERB" in readings(word)
     return not is_participle and ("NOUN" in readings(word) or not readings(word))
@@ -113,9 +109,7 @@ def content_lemmas(text: str) -> list[str]:
 
 
 def telling_lemmas(text: str) -> list[str]:
-    return [
-        word for word in content_lemmas(text) if word not in FILLER and len(word) > 1 and not is_adverb(word)
-    ]
+    return [word for word in content_lemmas(text) if word not in FILLER and len(word) > 1 and not is_adverb(word)]
 
 
 @cache

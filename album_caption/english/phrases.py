@@ -89,12 +89,7 @@ def as_phrase(caption: str) -> str:
             kept += ["that", word] if is_quality or after in ARTICLES else []
         elif in_main_clause and word in ("has", "have"):
             kept.append("with")
-        elif (
-            in_main_clause
-            and index in verbs
-            and _is_finite(word)
-            and words[index - 1] not in ("to", *COPULAS)
-        ):
+        elif in_main_clause and index in verbs and _is_finite(word) and words[index - 1] not in ("to", *COPULAS):
             kept.append(lexicon.participle(word))
         else:
             kept.append(tokens[index] if index else lexicon.spelled(word))
@@ -113,9 +108,7 @@ def _verbs(words: list[str]) -> set[int]:
         after = words[index + 1] if index + 1 < len(words) else "."
         after_noun = _is_content(before) and index - 1 not in verbs and lexicon.may_be_noun(before)
         if not _is_finite(word):
-            is_verb = before not in DETERMINERS and (
-                after_noun or before in COPULAS or not _is_content(after)
-            )
+            is_verb = before not in DETERMINERS and (after_noun or before in COPULAS or not _is_content(after))
         elif before in ("to", *COPULAS):
             # "to kick a ball" and "are set up" are verbs, but not the sentence's finite one.
             verbs |= {index} if before != "to" or after in DETERMINERS else set()
@@ -163,10 +156,5 @@ def _is_content(word: str) -> bool:
 
 def repeats_itself(caption: str) -> bool:
     """Whether one thing is named twice, as in "a birthday cake at a birthday party"."""
-    nouns = [
-        lemma(word)
-        for phrase in noun_phrases(caption)
-        for word in phrase
-        if lemma(word) not in lexicon.FILLER
-    ]
+    nouns = [lemma(word) for phrase in noun_phrases(caption) for word in phrase if lemma(word) not in lexicon.FILLER]
     return len(set(nouns)) < len(nouns)

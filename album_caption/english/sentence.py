@@ -15,13 +15,11 @@ ABOUT_WRITING = words(
     "word words letter letters text phrase slogan logo"
 )
 """These lead to a name or a quotation, which a model this small mostly invents."""
-HEDGES = words("image likely possibly probably appears seems")
+HEDGES = words("image seemingly likely possibly probably appears seems")
 PREAMBLE_WORDS = words("photo picture photograph description snapshot shot short brief")
 """Not allowed among a caption's first words, where they talk about the photo instead of its subject."""
 
-_PREAMBLE = re.compile(
-    r"^(\S+ ){1,4}?(shot|scene|view|close-up|photo|picture) (shows|depicts|captures) (?=\S+ \S)"
-)
+_PREAMBLE = re.compile(r"^(\S+ ){1,4}?(shot|scene|view|close-up|photo|picture) (shows|depicts|captures) (?=\S+ \S)")
 _PADDING = re.compile(
     r" (is|are|can be) (shown|visible|seen|depicted|pictured)\b(?! \w+ing\b)"
     r"|(?<= is) (shown|seen|pictured)|(?<= are) (shown|seen|pictured)| in (this|the) (photo|picture|photograph)\b"
@@ -41,12 +39,7 @@ def finish_sentence(text: str) -> str:
 
 def _whole_phrases(kept: list[str]) -> str:
     def is_open(word: str) -> bool:
-        return (
-            word in CANNOT_END
-            or word in LINKS
-            or word.endswith(("'s", "-"))
-            or not may_be_noun(word.rstrip(","))
-        )
+        return word in CANNOT_END or word in LINKS or word.endswith(("'s", "-")) or not may_be_noun(word.rstrip(","))
 
     nouns = [index for index, word in enumerate(kept) if not is_open(word.lower())]
     if not nouns:

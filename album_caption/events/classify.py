@@ -8,27 +8,29 @@ from album_caption.classes import Weights
 from album_caption.events.places import place_of
 from album_caption.events.vote import Ballots, count_votes
 
+FOLLOW_SHARE, FOLLOW_RATIO = 0.2, 0.4
+"""An event takes the album's class if that has this share of its vote, and this ratio to its leader's."""
 
-def classify(
-    album: Album, ballots: Ballots, weights: Weights, hints: Collection[str], given: str | None
-) -> Album:
+
+def classify(album: Album, ballots: Ballots, weights: Weights, hints: Collection[str], given: str | None) -> Album:
     """`hints` are the classes that the folder's name suggests; `given` is the owner's word, which is final."""
     vote = count_votes(album.photos, ballots, weights, hints)
     overruled = vote.name
-    is_one_trip = len({event.trip for event in album.events if event.start}) <= 1
+
     if given:
         vote = replace(vote, name=given, confidence=1.0)
 
     def vote_of(event: Event) -> Vote:
         if len(album.events) == 1:
             return vote
-        # The album's class is a hint for its events: the dinner of a wedding is still the wedding.
-        own = count_votes(event.photos, ballots, weights, [*hints, vote.name] if is_one_trip else hints)
+        own = count_votes(event.photos, ballots, weights, hints)
+        # The dinner of a wedding is still the wedding: an event departs from its album only on clear evidence.
+        support = dict(own.shares).get(overruled, 0.0)
+        if support >= max(FOLLOW_SHARE, FOLLOW_RATIO * own.confidence):
+            own = replace(own, name=overruled, confidence=support)
         if given and own.name in (overruled, given, UNKNOWN):
             return replace(own, name=given, confidence=1.0)
         return own
 
-    events = tuple(
-        replace(event, vote=vote_of(event), place=place_of(event.photos)) for event in album.events
-    )
+    events = tuple(replace(event, vote=vote_of(event), place=place_of(event.photos)) for event in album.events)
     return replace(album, events=events, vote=vote, place=place_of(album.photos))

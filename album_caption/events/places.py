@@ -39,11 +39,7 @@ def _leading(names: list[str], total: int) -> list[str]:
     ranked = Counter(names).most_common(2)
     if ranked and ranked[0][1] >= DOMINANT * total:
         return [ranked[0][0]]
-    if (
-        len(ranked) == 2
-        and ranked[1][1] >= SECOND * total
-        and ranked[0][1] + ranked[1][1] >= TOGETHER * total
-    ):
+    if len(ranked) == 2 and ranked[1][1] >= SECOND * total and ranked[0][1] + ranked[1][1] >= TOGETHER * total:
         return sorted((name for name, _ in ranked), key=names.index)
     return []
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -21,9 +21,7 @@ OCCASION_PHOTOS = 8
 """At home, fewer photos than this are everyday snaps, and are gathered by the week."""
 
 
-def split_events(
-    photos: Sequence[Photo], gap: float | None = None, looks: Looks | None = None
-) -> list[Event]:
+def split_events(photos: Sequence[Photo], gap: float | None = None, looks: Looks | None = None) -> list[Event]:
     """Photos in time order as events. With `gap`, events end at longer pauses and nowhere else."""
     timed_days = {photo.taken.date() for photo in photos if photo.taken and is_timed(photo)}
     dated = [p for p in photos if p.taken and (is_timed(p) or p.taken.date() not in timed_days)]
@@ -37,9 +35,7 @@ def split_events(
         # An id comes from the event's own start, so that changes elsewhere leave it alone.
         name = event.id or f"{event.start:%Y%m%d-%H%M%S}"
         seen[name] += 1
-        events[index] = replace(
-            event, id=name + (f"-{seen[name]}" if seen[name] > 1 else ""), trip=trips[event.trip]
-        )
+        events[index] = replace(event, id=name + (f"-{seen[name]}" if seen[name] > 1 else ""), trip=trips[event.trip])
     return events
 
 
@@ -78,7 +74,7 @@ def _ends(photos: list[Photo], gap: float, looks: Looks | None) -> np.ndarray:
 
 def _cut(photos: list[Photo], ends: np.ndarray) -> list[list[Photo]]:
     starts = [0, *(np.flatnonzero(ends) + 1), len(photos)]
-    return [photos[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+    return [photos[start:end] for start, end in pairwise(starts)]
 
 
 def _gather_snaps(parts: list[list[Photo]]) -> Iterator[list[Photo]]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def stretches(photos: list[Photo]) -> Iterator[Stretch]:
     instants, points = instants_of(photos), points_of(photos)
     home = _home(instants, points)
     cuts = [0, *(np.flatnonzero(np.diff(instants) > TRIP_PAUSE) + 1), len(photos)]
-    for part in (slice(start, end) for start, end in zip(cuts, cuts[1:], strict=False) if end > start):
+    for part in (slice(start, end) for start, end in pairwise(cuts) if end > start):
         is_placed = ~np.isnan(points[part, 0])
         if home is not None and is_placed.any():
             away = _away(instants[part], np.linalg.norm(points[part] - home, axis=1))

@@ -29,16 +29,12 @@ def place_undated(events: list[Event], photos: Sequence[Photo], looks: Looks | N
     companions = dict(_beside(photos, event_of))
     if looks and event_of:
         companions |= _alike(loose, list(event_of), looks)
-    busiest = {
-        p.taken.date(): p for e in sorted(events, key=lambda e: len(e.photos)) for p in e.photos if p.taken
-    }
+    busiest = {p.taken.date(): p for e in sorted(events, key=lambda e: len(e.photos)) for p in e.photos if p.taken}
 
     followers, by_folder = defaultdict(list), defaultdict(list)
     for photo in loose:
         companion = companions.get(photo)
-        if photo.taken and not (
-            companion and companion.taken and companion.taken.date() == photo.taken.date()
-        ):
+        if photo.taken and not (companion and companion.taken and companion.taken.date() == photo.taken.date()):
             companion = busiest[photo.taken.date()]
         if companion:
             # A day without its time would read as midnight, and stretch the event.
@@ -47,10 +43,7 @@ def place_undated(events: list[Event], photos: Sequence[Photo], looks: Looks | N
             by_folder[_folder(photo)].append(photo)
 
     joined = [replace(e, photos=tuple(p for own in e.photos for p in (own, *followers[own]))) for e in events]
-    own = (
-        Event(f"undated/{name}".rstrip("/"), -n, tuple(rest))
-        for n, (name, rest) in enumerate(by_folder.items(), 1)
-    )
+    own = (Event(f"undated/{name}".rstrip("/"), -n, tuple(rest)) for n, (name, rest) in enumerate(by_folder.items(), 1))
     return [*joined, *own]
 
 

@@ -29,7 +29,7 @@ def cast_ballots(photos: Sequence[Photo], looks: Looks, weights: Weights) -> dic
     groups = [*(known.prompts for known in weights.classes.values()), weights.no_class]
     prompts = np.array([weights.vectors[prompt] for group in groups for prompt in group], dtype=np.float32)
     starts = np.cumsum([0, *map(len, groups[:-1])])
-    ballots = {}
+    ballots: dict[Photo, np.ndarray] = {}
     for part in chunks(photos, 1024):
         likeness = (vectors_of(part, looks) - CENTRING * weights.centre) @ prompts.T
         scores = SHARPNESS * np.maximum.reduceat(likeness, starts, axis=1)
@@ -38,9 +38,7 @@ def cast_ballots(photos: Sequence[Photo], looks: Looks, weights: Weights) -> dic
     return ballots
 
 
-def count_votes(
-    photos: Sequence[Photo], ballots: Ballots, weights: Weights, hints: Collection[str] = ()
-) -> Vote:
+def count_votes(photos: Sequence[Photo], ballots: Ballots, weights: Weights, hints: Collection[str] = ()) -> Vote:
     """A few photos of a cake make the many photos of a meal count for a birthday."""
     cast = np.array([ballots[photo] for photo in photos])[:, :-1]
     shares = dict(zip(weights.classes, cast.mean(0).tolist(), strict=True))
@@ -53,9 +51,7 @@ def count_votes(
     ranked = sorted(support.items(), key=lambda item: -item[1])
     leading = tuple((name, round(min(1.0, share), 3)) for name, share in ranked[:4])
     name, confidence = leading[0]
-    return Vote(
-        name if confidence >= WEAK + WEAK_WHEN_FEW / len(photos) ** 0.5 else UNKNOWN, confidence, leading
-    )
+    return Vote(name if confidence >= WEAK + WEAK_WHEN_FEW / len(photos) ** 0.5 else UNKNOWN, confidence, leading)
 
 
 def share_for(name: str, ballot: np.ndarray, weights: Weights, *, or_included: bool = False) -> float:

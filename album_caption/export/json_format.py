@@ -89,9 +89,7 @@ def _key_photo(key: KeyPhoto, explain: bool) -> Json:
 
 
 def _vote(vote: Vote, explain: bool) -> Json:
-    return {"name": vote.name, "confidence": vote.confidence} | (
-        {"votes": dict(vote.shares)} if explain else {}
-    )
+    return {"name": vote.name, "confidence": vote.confidence} | ({"votes": dict(vote.shares)} if explain else {})
 
 
 def _skipped(album: Album) -> list[Json]:

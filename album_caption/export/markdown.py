@@ -20,9 +20,7 @@ def render(album: Album, checksum: str, link_base: str) -> str:
         for key in event.key_photos:
             link = quote(os.fsencode(link_base + key.file))
             blocks += [f"![{_text(key.caption)}]({link})", f"*{_text(key.caption)}*"]
-    blocks.append(
-        f"<!-- Written by album-caption, which will not replace it once you edit it. {checksum} -->"
-    )
+    blocks.append(f"<!-- Written by album-caption, which will not replace it once you edit it. {checksum} -->")
     return "\n\n".join(blocks) + "\n"
 
 

@@ -34,9 +34,7 @@ def write_album(album: Album, format_name: str, out: Path | None = None, *, by_t
     text = _signed(render(album, _BLANK, link_base))
     present = _read(path)
     if present is not None and not (_CHECKSUM.search(present) and _signed(present) == present):
-        raise AlbumError(
-            f"{path} was written or edited by someone else, so it is kept; move it, or use --out"
-        )
+        raise AlbumError(f"{path} was written or edited by someone else, so it is kept; move it, or use --out")
     if present != text:
         write_text(path, text)
     return path

@@ -45,9 +45,7 @@ class Models:
                 glances = self.loader.load_for(decoded, lambda: self.loader.photo_encoder)
                 with self.progress.task("Looking", len(new)) as advance:
                     for part in chunks(glances, PHOTOS_PER_COMMIT):
-                        skipped += [
-                            Skipped(p.file, str(g)) for p, g in part if isinstance(g, UnreadableError)
-                        ]
+                        skipped += [Skipped(p.file, str(g)) for p, g in part if isinstance(g, UnreadableError)]
                         looks = self._embed([g for _, g in part if isinstance(g, Glance)], advance)
                         stored = {keys[photo]: look.to_bytes() for photo, look in looks}
                         self.cache.put("look", stored)
@@ -60,7 +58,7 @@ class Models:
         leaders: list[Glance] = []
         for seen in glances:
             leaders.append(leaders[-1] if leaders and seen.is_twin_of(leaders[-1]) else seen)
-        sums = {}
+        sums: dict[Glance, np.ndarray] = {}
         for part in chunks(dict.fromkeys(leaders), CPU_PHOTOS if self.loader.hardware.is_cpu else GPU_PHOTOS):
             frames = [frame for seen in part for frame in seen.frames]
             rows = iter(self.loader.in_batches("embed", self.loader.photo_encoder.embed, frames))
@@ -92,9 +90,7 @@ class Models:
         known = self.cache.get("faces", keys.values())
         if new := [photo for photo in photos if keys[photo] not in known]:
             if (library := faces.load()) is None:
-                self.progress.note(
-                    "face-recognition cannot be imported; pip install 'setuptools<81' mends it"
-                )
+                self.progress.note("face-recognition cannot be imported; pip install 'setuptools<81' mends it")
                 return {}
             with (
                 ahead(lambda photo: read_frames(photo.path, faces.SIDE * 3 // 4)[0], new, 8) as images,
@@ -104,7 +100,5 @@ class Models:
                     if isinstance(image, Image.Image):
                         known[keys[photo]] = pack(faces.find_faces(library, image))
                     advance(1)
-            self.cache.put(
-                "faces", {keys[photo]: known[keys[photo]] for photo in new if keys[photo] in known}
-            )
+            self.cache.put("faces", {keys[photo]: known[keys[photo]] for photo in new if keys[photo] in known})
         return {photo: unpack(tuple[float, ...], known[key]) for photo, key in keys.items() if key in known}

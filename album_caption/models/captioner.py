@@ -69,7 +69,7 @@ class Captioner:
         """One sentence for each request of each photo, in order, all decoded together."""
         device = self.hardware.device
         flat = [request for of_photo in requests for request in of_photo]
-        prompts = [self._tokens(AFTER_PHOTO.format(prompt=request.prompt(self._style))) for request in flat]
+        prompts = [self._tokens(AFTER_PHOTO.format(prompt=request.prompt)) for request in flat]
         lengths = torch.tensor([len(prompt) for prompt in prompts]).to(device)
         # Padding comes after a prompt, where it is never attended to and is later overwritten.
         embedded = self._language.embed(pad_sequence(prompts, batch_first=True).to(device))

@@ -1,5 +1,6 @@
 """The device to run on, and the number types that it is really fast at."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -25,13 +26,15 @@ class Hardware:
 
 def choose_hardware(device: str, *, precise: bool = False) -> Hardware:
     """Resolve `auto`, `cpu`, `cuda` or `mps`. `precise` asks for float32 throughout."""
-    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    present: dict[str, Callable[[], bool]] = {
+        "cuda": torch.cuda.is_available,
+        "mps": torch.backends.mps.is_available,
+        "cpu": lambda: True,
+    }
     if device == "auto":
         device = next(name for name, is_present in present.items() if is_present())
     elif not present[device]():
-        raise AlbumCaptionError(
-            f"--device {device} was given, but PyTorch finds no such GPU; use --device cpu"
-        )
+        raise AlbumCaptionError(f"--device {device} was given, but PyTorch finds no such GPU; use --device cpu")
     if precise or device == "mps":
         return Hardware(torch.device(device), torch.float32)
     if device == "cuda":

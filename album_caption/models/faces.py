@@ -37,9 +37,7 @@ def load() -> ModuleType | None:
 def find_faces(library: ModuleType, image: Image.Image) -> tuple[float, ...]:
     """Each face's share of the photo's area, largest first."""
     scale = SIDE / max(image.size)
-    grey = image.convert("L").resize(
-        (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
-    )
+    grey = image.convert("L").resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     boxes = library.face_locations(np.array(grey), number_of_times_to_upsample=0)
     areas = ((bottom - top) * (right - left) for top, right, bottom, left in boxes)
     return tuple(sorted((area / (grey.width * grey.height) for area in areas), reverse=True))

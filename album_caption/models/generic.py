@@ -18,9 +18,7 @@ class GenericCaptioner:
     def load(cls, name: str, hardware: Hardware, style: Style, *, offline: bool) -> "GenericCaptioner":
         # Nothing but weights is taken from a model's files: no pickle, and none of its code.
         safe = {"local_files_only": offline, "trust_remote_code": False}
-        model = AutoModelForImageTextToText.from_pretrained(
-            name, dtype=hardware.dtype, use_safetensors=True, **safe
-        )
+        model = AutoModelForImageTextToText.from_pretrained(name, dtype=hardware.dtype, use_safetensors=True, **safe)
         return cls(model, AutoProcessor.from_pretrained(name, **safe), hardware, style)
 
     def __init__(self, model: Any, processor: Any, hardware: Hardware, style: Style) -> None:
@@ -43,18 +41,14 @@ class GenericCaptioner:
         images = [sight for sight, of_photo in zip(sights, requests, strict=True) for _ in of_photo]
         flat = [request for of_photo in requests for request in of_photo]
         if self._processor.chat_template:
-            prompts = [self._chat(request.prompt(self._style)) for request in flat]
-            inputs = self._processor(
-                images=[[i] for i in images], text=prompts, padding=True, return_tensors="pt"
-            )
+            prompts = [self._chat(request.prompt) for request in flat]
+            inputs = self._processor(images=[[i] for i in images], text=prompts, padding=True, return_tensors="pt")
         else:
             inputs = self._processor(images=images, return_tensors="pt")
         lines = self._steering.begin([request.boosts for request in flat])
         self._model.generate(
             **inputs.to(self.hardware.device, self.hardware.dtype),
-            logits_processor=LogitsProcessorList(
-                [lambda tokens, logits: self._steering.extend(lines, logits)]
-            ),
+            logits_processor=LogitsProcessorList([lambda tokens, logits: self._steering.extend(lines, logits)]),
             stopping_criteria=StoppingCriteriaList([lambda tokens, logits, **_: lines.ended]),
             max_new_tokens=self._style.max_tokens,
             do_sample=False,

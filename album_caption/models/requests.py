@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class Style:
     """The shape of a caption."""
 
-    prompt: str = "A short image caption:"
     openers: tuple[str, ...] = ("A", "An", "Two", "Three", "Four", "Several", "People", "Some")
     """The words that a caption may start with; this alone rules out most preambles."""
     end_bias: float = 1.5
@@ -21,7 +20,7 @@ class Style:
 
 @dataclass(frozen=True, slots=True)
 class Boost:
-    """A keyword to favour: its inflections, and the logits to add to their tokens."""
+    """A keyword to favour: its inflections, and the logits to add to their tokens. Negative ones avoid it."""
 
     forms: tuple[str, ...]
     strength: float
@@ -31,12 +30,8 @@ class Boost:
 class Request:
     """One caption to write for a photo. The default is its draft."""
 
-    context: str = ""
-    """A sentence about the event, put before the prompt."""
+    prompt: str = "A short image caption:"
     boosts: tuple[Boost, ...] = ()
-
-    def prompt(self, style: Style) -> str:
-        return f"{self.context} {style.prompt}".strip()
 
 
 @dataclass(frozen=True, slots=True)

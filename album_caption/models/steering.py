@@ -85,9 +85,7 @@ class Steering:
                 for form, tokens in enumerate(spelled[:FORM_SLOTS]):
                     forms[row, slot, form, : len(tokens)] = torch.tensor(tokens)
         history, zeros = torch.full((len(rows), self.style.max_tokens), EMPTY), torch.zeros(len(rows))
-        return Lines(
-            *(tensor.to(self._device) for tensor in (history, zeros, zeros.bool(), forms, strengths))
-        )
+        return Lines(*(tensor.to(self._device) for tensor in (history, zeros, zeros.bool(), forms, strengths)))
 
     def extend(self, lines: Lines, logits: Tensor) -> Tensor:
         """Give each unfinished sentence the token with the best steered score, and return the scores."""
@@ -104,9 +102,7 @@ class Steering:
         rows = [[token for token in row if token != EMPTY] for row in lines.history.tolist()]
         texts = (sentence.finish_sentence(text) for text in self._tokenizer.decode_batch(rows))
         totals = lines.log_probability.tolist()
-        return [
-            Sentence(text, total / len(row)) for text, total, row in zip(texts, totals, rows, strict=True)
-        ]
+        return [Sentence(text, total / len(row)) for text, total, row in zip(texts, totals, rows, strict=True)]
 
     def _steer(self, logits: Tensor, history: Tensor, forms: Tensor, strengths: Tensor) -> Tensor:
         length = (history != EMPTY).sum(1)
@@ -134,8 +130,9 @@ def keyword_bonus(history: Tensor, forms: Tensor, strengths: Tensor, size: int) 
     begun = [(history[:, None, None, -n:] == forms[..., :n]).all(-1) for n in range(1, FORM_TOKENS)]
     comes_next = torch.stack([torch.ones_like(begun[0]), *begun], -1) & (forms != EMPTY)
     amounts = comes_next * (strengths * ~said)[:, :, None, None]
-    bonus = amounts.new_zeros(len(history), size)
-    return bonus.scatter_reduce_(1, forms.clamp(min=0).flatten(1), amounts.flatten(1), "amax")
+    zeros, tokens = amounts.new_zeros(len(history), size), forms.clamp(min=0).flatten(1)
+    favour, avoid = (zeros.scatter_reduce(1, tokens, amounts.flatten(1), way) for way in ("amax", "amin"))
+    return favour + avoid
 
 
 def _would_repeat(history: Tensor) -> Tensor:

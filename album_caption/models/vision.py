@@ -27,9 +27,7 @@ def tune(encoder: Any, hardware: Hardware) -> None:
     for layer in encoder.layers:
         layer.self_attn = _Attention(layer.self_attn, hardware)
         if bits := hardware.int8_bits:
-            layer.mlp.fc1, layer.mlp.fc2 = (
-                Int8Linear(f.weight, f.bias, bits) for f in (layer.mlp.fc1, layer.mlp.fc2)
-            )
+            layer.mlp.fc1, layer.mlp.fc2 = (Int8Linear(f.weight, f.bias, bits) for f in (layer.mlp.fc1, layer.mlp.fc2))
 
 
 class _Attention(nn.Module):

@@ -62,9 +62,7 @@ class Writer:
     ) -> Generator[dict[bytes, bytes]]:
         kept = {fingerprint: sight for (fingerprint, size), sight in self._sights.items() if size == side}
         most_requests = max(len(requests) for _, requests in jobs)
-        with ahead(
-            lambda job: None if job[0].fingerprint in kept else self._pixels(job[0], side), jobs
-        ) as decoded:
+        with ahead(lambda job: None if job[0].fingerprint in kept else self._pixels(job[0], side), jobs) as decoded:
             read = self._loader.load_for(decoded, lambda: self._loader.captioner)
             with self._progress.task(label, len(jobs)) as advance:
                 for first in read:
@@ -91,9 +89,7 @@ class Writer:
         self._cache.put("caption", written)
         return written
 
-    def _see(
-        self, photos: list[tuple[Photo, np.ndarray]], side: int, advance: Callable[[int], None]
-    ) -> dict[str, Any]:
+    def _see(self, photos: list[tuple[Photo, np.ndarray]], side: int, advance: Callable[[int], None]) -> dict[str, Any]:
         captioner, sights = self._loader.captioner, {}
         for part in chunks(photos, CPU_PHOTOS if captioner.hardware.is_cpu else GPU_PHOTOS):
             seen = self._loader.in_batches("see", captioner.see, [pixels for _, pixels in part])
@@ -119,6 +115,4 @@ class Writer:
     @cached_property
     def _version(self) -> bytes:
         rules = code_version("models/steering.py", "english/sentence.py")
-        return digest(
-            model_version(self._loader.model), self._loader.speed == "precise", self._loader.style, rules
-        )
+        return digest(model_version(self._loader.model), self._loader.speed == "precise", self._loader.style, rules)

@@ -32,12 +32,8 @@ def set_clocks(photos: Sequence[Photo], shifts: Mapping[str, float]) -> list[Pho
     timed = []
     for photo in photos:
         if stamp := stamps.get(photo):
-            offset = (
-                stamp.offset if stamp.offset is not None or not offsets else _nearest(offsets, stamp.time)[1]
-            )
-            photo = replace(
-                photo, taken=stamp.time, instant=(stamp.time - _EPOCH).total_seconds() - (offset or 0)
-            )
+            offset = stamp.offset if stamp.offset is not None or not offsets else _nearest(offsets, stamp.time)[1]
+            photo = replace(photo, taken=stamp.time, instant=(stamp.time - _EPOCH).total_seconds() - (offset or 0))
         timed.append(photo)
     return sorted(timed, key=lambda p: (0, p.instant, p.fingerprint) if p.taken else (1, name_order(p.file)))
 
@@ -96,26 +92,14 @@ def _localised(stamps: Mapping[Photo, Stamp]) -> dict[Photo, Stamp]:
     in_utc = {photo: stamp for photo, stamp in stamps.items() if stamp.is_utc}
     if not in_utc:
         return {}
-    offsets = sorted(
-        (s.time - timedelta(seconds=s.offset), s.offset) for s in stamps.values() if s.offset is not None
-    )
-    places = sorted(
-        (stamp.time, photo.facts.position) for photo, stamp in stamps.items() if photo.facts.position
-    )
+    offsets = sorted((s.time - timedelta(seconds=s.offset), s.offset) for s in stamps.values() if s.offset is not None)
+    places = sorted((stamp.time, photo.facts.position) for photo, stamp in stamps.items() if photo.facts.position)
     local = {}
     for photo, stamp in in_utc.items():
         offset = _zone_offset(photo.facts.position, stamp.time) if photo.facts.position else None
-        if (
-            offset is None
-            and offsets
-            and abs((near := _nearest(offsets, stamp.time))[0] - stamp.time) < ZONE_HOLDS
-        ):
+        if offset is None and offsets and abs((near := _nearest(offsets, stamp.time))[0] - stamp.time) < ZONE_HOLDS:
             offset = near[1]
-        if (
-            offset is None
-            and places
-            and abs((at := _nearest(places, stamp.time))[0] - stamp.time) < ZONE_HOLDS
-        ):
+        if offset is None and places and abs((at := _nearest(places, stamp.time))[0] - stamp.time) < ZONE_HOLDS:
             offset = _zone_offset(at[1], stamp.time)
         if offset is None:
             offset = _seconds(max(stamp.time, _EPOCH + YEAR).replace(tzinfo=UTC).astimezone())

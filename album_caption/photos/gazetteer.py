@@ -50,7 +50,7 @@ def _towns_around(latitude: float, longitude: float) -> tuple[Town, Town]:
     km = np.sqrt(np.maximum(2 * EARTH_KM**2 - 2 * (points @ here), 0))
     reaching = km <= radius
     best = (population * reaching).argmax() if reaching.any() else (km - 2 * radius).argmin()
-    nearest, known = (Town(*rows[i], int(population[i]), float(km[i])) for i in (km.argmin(), best))
+    nearest, known = (Town(*rows[int(i)], int(population[i]), float(km[i])) for i in (km.argmin(), best))
     return nearest, known
 
 

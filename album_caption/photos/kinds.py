@@ -63,9 +63,7 @@ RAW = frozenset(
         "x3f",
     ]
 )
-VIDEO = frozenset(
-    ["mp4", "mov", "m4v", "avi", "mkv", "webm", "3gp", "3g2", "mts", "m2ts", "mpg", "mpeg", "wmv", "mp"]
-)
+VIDEO = frozenset(["mp4", "mov", "m4v", "avi", "mkv", "webm", "3gp", "3g2", "mts", "m2ts", "mpg", "mpeg", "wmv", "mp"])
 MEDIA = STILL | RAW | VIDEO
 
 MAX_PIXELS = 300_000_000
@@ -80,13 +78,9 @@ def from_extra(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise UnreadableError(
-            f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout"
-        ) from error
+        raise UnreadableError(f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout") from error
 
 
 def check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise UnreadableError(
-            f"{width} x {height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
-        )
+        raise UnreadableError(f"{width} x {height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels")

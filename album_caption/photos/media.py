@@ -53,13 +53,11 @@ def _with_reader(path: str, read: Callable[[ModuleType, BinaryIO], T]) -> T:
 
 
 def _fingerprint(file: BinaryIO, kind: str) -> str:
-    """The size and three samples. Any edit of a compressed file changes one of them."""
+    """The size and three samples. Any edit of a compressed file changes one; the others are hashed whole."""
     size = file.seek(0, 2)
-    file.seek(0)
-    if size <= 3 * SAMPLE_BYTES or kind in ("tif", "tiff", "bmp"):
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]  # type: ignore[arg-type]
     hashed = hashlib.sha256(str(size).encode())
-    for start in (0, size // 2, size - SAMPLE_BYTES):
+    is_whole = size <= 3 * SAMPLE_BYTES or kind in ("tif", "tiff", "bmp")
+    for start in range(0, size, SAMPLE_BYTES) if is_whole else (0, size // 2, size - SAMPLE_BYTES):
         file.seek(start)
         hashed.update(file.read(SAMPLE_BYTES))
     return hashed.hexdigest()[:32]

@@ -32,9 +32,7 @@ class Reading:
     created: Stamp | None = None
 
 
-def read_photos(
-    found: Iterable[Found | Skipped], cache: Cache, progress: Progress
-) -> Iterator[Photo | Skipped]:
+def read_photos(found: Iterable[Found | Skipped], cache: Cache, progress: Progress) -> Iterator[Photo | Skipped]:
     """Each file as a Photo with its sidecars' facts, or as the reason why not."""
     items = list(found)
     with progress.task("Reading", len(items)) as advance:
@@ -50,9 +48,7 @@ def is_readable(path: str) -> bool:
     """Whether a file that was skipped before can be read now, pixels and all."""
     try:
         is_sidecar = extension(path) in SIDECARS
-        return isinstance(_read_file(path), Reading) and (
-            is_sidecar or bool(media.read_frames(Path(path), 64))
-        )
+        return isinstance(_read_file(path), Reading) and (is_sidecar or bool(media.read_frames(Path(path), 64)))
     except UnreadableError:
         return False
 

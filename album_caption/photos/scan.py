@@ -64,7 +64,8 @@ def scan(
                 raise AlbumError(f"cannot read {folder}: {first_line(error)}") from error
             yield Skipped(prefix + within, first_line(error))
             continue
-        names, below = {entry.name.lower(): entry.name for entry in entries}, []
+        names = {entry.name.lower(): entry.name for entry in entries}
+        below: list[tuple[str, str]] = []
         for entry in entries:
             name, file = entry.name.lower(), within + entry.name
             spellings = (name, file.lower(), ((inside or "") + file).lower())

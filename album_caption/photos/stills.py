@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import BinaryIO
 
-from PIL import Image, ImageOps, IptcImagePlugin
+from PIL import Image, ImageFile, ImageOps, IptcImagePlugin
 from PIL.ExifTags import Base
 
 from album_caption.album import Facts
@@ -32,7 +32,7 @@ def _prepare_pillow() -> None:
     warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
-def open_still(file: BinaryIO) -> Image.Image:
+def open_still(file: BinaryIO) -> ImageFile.ImageFile:
     """Open by content, whatever the name says. Given a path, Pillow scrambles some rotated TIFFs."""
     _prepare_pillow()
     is_jxl = file.read(8).startswith(_JXL_STARTS)
@@ -106,10 +106,8 @@ def _xmp_packet(image: Image.Image) -> bytes | None:
     return packet.encode() if isinstance(packet, str) else packet if isinstance(packet, bytes) else None
 
 
-def _iptc_keywords(image: Image.Image) -> tuple[str, ...]:
+def _iptc_keywords(image: ImageFile.ImageFile) -> tuple[str, ...]:
     with suppress(Exception):  # Pillow's IPTC reader has no error class of its own.
         found = (IptcImagePlugin.getiptcinfo(image) or {}).get(_IPTC_KEYWORDS, [])
-        return tuple(
-            word.decode(errors="replace") for word in (found if isinstance(found, list) else [found])
-        )
+        return tuple(word.decode(errors="replace") for word in (found if isinstance(found, list) else [found]))
     return ()

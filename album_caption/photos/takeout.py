@@ -43,9 +43,7 @@ def read_takeout(data: bytes) -> Facts:
         return record[key].get(name) if isinstance(record.get(key), dict) else None
 
     seconds = str(inner("photoTakenTime", "timestamp"))
-    places = (
-        values.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData")
-    )
+    places = (values.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData"))
     return Facts(
         stamp=values.from_unix(int(seconds), "takeout") if re.fullmatch(r"-?[0-9]{1,12}", seconds) else None,
         position=next(filter(None, places), None),

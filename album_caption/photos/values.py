@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from album_caption.album import Stamp
 
@@ -59,7 +60,9 @@ def date_in_name(name: str) -> Stamp | None:
     minute, second, millis = (int(match[part] or 0) for part in ("min", "s", "ms"))
     time = _valid(int(match["y"]), int(match["m"]), int(match["d"]), hour, minute, second, millis * 1000)
     source = "name" if match["h"] else "name (day only)"
-    return time and Stamp(time, None, source, is_utc=name.startswith("pxl_") and bool(match["h"]))
+    if time is None:
+        return None
+    return Stamp(time, None, source, is_utc=name.startswith("pxl_") and bool(match["h"]))
 
 
 def position(latitude: object, longitude: object) -> tuple[float, float] | None:
@@ -85,11 +88,9 @@ def _parse_offset(text: str) -> int | None:
     return (int(match[2]) * 3600 + int(match[3]) * 60) * (-1 if match[1] == "-" else 1)
 
 
-def _valid(
-    year: int, month: int, day: int, hour: int, minute: int, second: int, micros: int
-) -> datetime | None:
+def _valid(*parts: Any) -> datetime | None:
     try:
-        time = datetime(year, month, day, hour, minute, second, micros)
+        time = datetime(*parts)
     except ValueError:
         return None
-    return time if FIRST_YEAR <= year <= LAST_YEAR and time not in _ZERO_TIMES else None
+    return time if FIRST_YEAR <= time.year <= LAST_YEAR and time not in _ZERO_TIMES else None

@@ -73,7 +73,5 @@ def _upright(frame: Any, side: int) -> Image.Image:
 
 def _stamp(tags: dict[str, str]) -> Stamp | None:
     """Apple's creation date has the local time and its offset; the header has UTC alone."""
-    dates = (
-        values.parse_date(tags.get(name, ""), "video") for name in (f"{_APPLE}creationdate", "creation_time")
-    )
+    dates = (values.parse_date(tags.get(name, ""), "video") for name in (f"{_APPLE}creationdate", "creation_time"))
     return next(filter(None, dates), None)

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.ASCII)
 
 @dataclass(frozen=True, slots=True)
 class Xmp:
-    facts: Facts = Facts()
+    facts: Facts
     created: Stamp | None = None
     """When the file was made, which editors also set; it counts only where nothing better is known."""
 
@@ -61,9 +61,9 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
 def read_embedded_xmp(packet: bytes | None) -> Xmp:
     """Damaged metadata gives no facts; the photo may still be fine."""
     try:
-        return read_xmp(packet.strip(b"\0 \r\n"), "xmp") if packet else Xmp()
+        return read_xmp(packet.strip(b"\0 \r\n"), "xmp") if packet else Xmp(Facts())
     except UnreadableError:
-        return Xmp()
+        return Xmp(Facts())
 
 
 def _properties(packet: bytes) -> dict[str, list[str]]:

@@ -1,15 +1,17 @@
 """Records to JSON and back, for the cache."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 T = TypeVar("T")
+
+_FROM_TEXT: dict[object, Callable[[Any], Any]] = {datetime: datetime.fromisoformat, Path: Path}
 
 
 def pack(record: object) -> bytes:
@@ -17,7 +19,7 @@ def pack(record: object) -> bytes:
 
 
 def unpack(kind: type[T], data: bytes) -> T:
-    return _reader(kind)(json.loads(data))
+    return _reader(cast(Hashable, kind))(json.loads(data))
 
 
 def _plain(value: Any) -> object:
@@ -37,6 +39,6 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if get_origin(kind) is tuple:
         return tuple
     if isinstance(kind, type) and is_dataclass(kind):
-        readers = [_reader(field.type) for field in fields(kind)]
+        readers = [_reader(cast(Hashable, field.type)) for field in fields(kind)]
         return lambda values: kind(*(read(value) for read, value in zip(readers, values, strict=True)))
-    return {datetime: datetime.fromisoformat, Path: Path}.get(kind, lambda value: value)
+    return _FROM_TEXT.get(kind, lambda value: value)

@@ -11,9 +11,9 @@ from album_caption.classes import Weights
 from album_caption.events.vote import Ballots, share_for
 from album_caption.models.looks import Looks, vectors_of
 
-PARTS = {"typical": 0.8, "telling": 0.5, "sharp": 0.9, "people": 0.3, "liked": 0.8, "novel": 1.3}
+PARTS = {"typical": 0.8, "telling": 0.7, "sharp": 0.9, "people": 0.3, "liked": 0.8, "novel": 1.1}
 """What each part of a Merit counts for."""
-DUPLICATE, DIFFERENT = 0.93, 0.65
+DUPLICATE, DIFFERENT = 0.93, 0.75
 """Cosines: from the first, two photos are near-duplicates; under the second, wholly different."""
 SHORTLIST = 2
 """Faces are looked for in this many photos for each key photo."""
@@ -43,13 +43,9 @@ class Picker:
         races = [_Race(pool, self._looks) for pool in pools]
         picked: list[dict[Photo, Merit]] = [{} for _ in races]
         chosen: list[np.ndarray] = []
-        while len(chosen) < count and (
-            running := [index for index, race in enumerate(races) if race.is_open]
-        ):
+        while len(chosen) < count and (running := [index for index, race in enumerate(races) if race.is_open]):
             # Every event gets a photo before any gets two; then they share by the root of their sizes.
-            index = max(
-                running, key=lambda i: (not picked[i], len(self._merits[i]) ** 0.5 / (len(picked[i]) + 0.5))
-            )
+            index = max(running, key=lambda i: (not picked[i], len(self._merits[i]) ** 0.5 / (len(picked[i]) + 0.5)))
             photo, merit = races[index].best()
             picked[index][photo] = merit
             chosen.append(vectors_of([photo], self._looks)[0])
@@ -60,9 +56,7 @@ class Picker:
             photos = (photo for photo in event.photos if photo in merits)
             return tuple(KeyPhoto(p, merits[p], len(faces[p]) if p in faces else None) for p in photos)
 
-        return [
-            replace(e, key_photos=keys(e, merits)) for e, merits in zip(self._events, picked, strict=True)
-        ]
+        return [replace(e, key_photos=keys(e, merits)) for e, merits in zip(self._events, picked, strict=True)]
 
 
 class _Race:
@@ -89,12 +83,8 @@ class _Race:
         leader = int(np.where(is_free, self._fixed + PARTS["novel"] * novel, -np.inf).argmax())
         # Of several takes of the leader's view, the owner's favourite wins, and then the sharpest.
         takes = np.flatnonzero(is_free & (self._vectors @ self._vectors[leader] >= DUPLICATE))
-        index = max(
-            takes, key=lambda i: (self._merits[self._photos[i]].liked, self._sharpness[i], i == leader)
-        )
-        return self._photos[index], replace(
-            self._merits[self._photos[index]], novel=round(float(novel[index]), 3)
-        )
+        index = max(takes, key=lambda i: (self._merits[self._photos[i]].liked, self._sharpness[i], i == leader))
+        return self._photos[index], replace(self._merits[self._photos[index]], novel=round(float(novel[index]), 3))
 
 
 def score(merit: Merit) -> float:
@@ -113,7 +103,7 @@ def _merits(event: Event, looks: Looks, ballots: Ballots, weights: Weights) -> d
     sharp = np.clip(sharpness / max(1.0, float(np.median(sharpness))), 0, 1)
     merits = {}
     for photo, is_typical, is_sharp in zip(photos, typical, sharp, strict=True):
-        telling = (1 + share_for(event.vote.name, ballots[photo], weights) - float(ballots[photo][-1])) / 2
+        telling = 0.3 * (1 - ballots[photo][-1]) + 0.7 * share_for(event.vote.name, ballots[photo], weights)
         liked = 1.0 if photo.facts.favourite else min(1.0, max(0.0, ((photo.facts.rating or 0) - 2) / 3))
         parts = (round(float(part), 3) for part in (is_typical, telling, is_sharp, 0, liked, 0))
         merits[photo] = Merit(*parts)

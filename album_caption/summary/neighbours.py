@@ -13,16 +13,10 @@ RELATED, SAME = 0.72, 0.97
 def neighbours(event: Event, key: Photo, looks: Looks) -> dict[Photo, float]:
     """The nearby photos most like the key photo, each with its nearness between 0 and 1."""
     index = event.photos.index(key)
-    around = [
-        p
-        for p in event.photos[max(0, index - REACH) : index + REACH + 1]
-        if p != key and not p.facts.rejected
-    ]
+    around = [p for p in event.photos[max(0, index - REACH) : index + REACH + 1] if p != key and not p.facts.rejected]
     if not around:
         return {}
     likeness = (vectors_of(around, looks) @ vectors_of([key], looks)[0]).tolist()
-    related = [
-        (value, photo) for value, photo in zip(likeness, around, strict=True) if RELATED <= value < SAME
-    ]
+    related = [(value, photo) for value, photo in zip(likeness, around, strict=True) if RELATED <= value < SAME]
     best = sorted(related, key=lambda pair: -pair[0])[:NEIGHBOURS]
     return {photo: 0.5 + 0.5 * (value - RELATED) / (SAME - RELATED) for value, photo in best}

@@ -8,7 +8,7 @@ import numpy as np
 
 from album_caption.album import Event, Photo
 from album_caption.classes import Weights, word_prompt
-from album_caption.english.lexicon import lemma, split_words
+from album_caption.english.lexicon import lemma, split_words, telling_lemmas
 from album_caption.errors import AlbumError, UnreadableError
 from album_caption.events.vote import Ballots, share_for
 from album_caption.models.cached import Models
@@ -17,10 +17,12 @@ from album_caption.models.requests import Request, Sentence
 from album_caption.options import Options
 from album_caption.summary.neighbours import neighbours
 from album_caption.words.keywords import Evidence, weigh_keywords
-from album_caption.words.selection import rank, requests_for
+from album_caption.words.selection import ALBUM_WORDS, rank, requests_for
 
 FITS = 0.3
 """The share of a photo's own vote, for the class or one that it includes, from which it fits the occasion."""
+SHOWS = 0.6
+"""The share, for the class alone, from which the photo shows it."""
 
 
 def gather_evidence(
@@ -45,6 +47,7 @@ def gather_evidence(
             neighbours=[(drafts[other][0].text, nearness) for other, nearness in around[photo].items()],
             album_class=weights.classes.get(class_name),
             fits_class=share_for(class_name, ballots[photo], weights, or_included=True) >= FITS,
+            name_words=_name_words(class_name) if share_for(class_name, ballots[photo], weights) >= SHOWS else (),
             rival_words=_rival_words(class_name, weights),
             look=np.subtract(vectors_of([photo], looks)[0], weights.centre),
             vectors=vectors,
@@ -65,9 +68,7 @@ def caption_key_photos(
         for index, key in enumerate(keys):
             known, words = evidence[key.photo], keywords[key.photo]
             ranked = rank(sentences[key.photo], known, words, [earlier.caption for earlier in keys[:index]])
-            keys[index] = replace(
-                key, caption=ranked[0].text, draft=known.draft, keywords=words, candidates=ranked
-            )
+            keys[index] = replace(key, caption=ranked[0].text, draft=known.draft, keywords=words, candidates=ranked)
         captioned.append(replace(event, key_photos=tuple(keys)))
     return captioned
 
@@ -78,14 +79,16 @@ def owners_words(options: Options) -> list[str]:
     return list(dict.fromkeys(" ".join([*phrase[:-1], lemma(phrase[-1])]) for phrase in phrases))
 
 
+def _name_words(class_name: str) -> list[str]:
+    return [word for word in telling_lemmas(class_name) if word not in ALBUM_WORDS]
+
+
 def _rival_words(class_name: str, weights: Weights) -> frozenset[str]:
     """The names of the occasions that this one could be mistaken for, such as "birthday" at Christmas."""
     if class_name not in weights.classes:
         return frozenset()
     kin = {class_name, *weights.classes[class_name].includes}
-    rivals = (
-        name for name, known in weights.classes.items() if "party" in known.includes and name not in kin
-    )
+    rivals = (name for name, known in weights.classes.items() if "party" in known.includes and name not in kin)
     return frozenset(rivals if "party" in kin or "family_gathering" in kin else ())
 
 

@@ -25,9 +25,7 @@ def compose(album: Album, name: str | None, length: Length, weights: Weights, te
     events = tuple(replace(event, description=_line(event, weights, templates)) for event in album.events)
     title = templates.render("title", **_title_parts(album, name, weights)) or "Photos"
     sentences = _paragraph(album, length, weights, templates)
-    return replace(
-        album, events=events, title=title, description=" ".join(filter(None, sentences)) or f"{title}."
-    )
+    return replace(album, events=events, title=title, description=" ".join(filter(None, sentences)) or f"{title}.")
 
 
 def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, str]:
@@ -38,21 +36,15 @@ def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, 
     if name and album.place and album.place.name.casefold() in name.casefold():
         name, where = (None, where) if name.casefold() == album.place.name.casefold() else (name, "")
     # A name that already says what kind of album this is needs no second opinion.
-    if name and (
-        hinted_classes(name, weights) or len(name.split()) > 2 or album.vote.name not in weights.classes
-    ):
+    if name and (hinted_classes(name, weights) or len(name.split()) > 2 or album.vote.name not in weights.classes):
         what = ""
     when = dates.title_span(min(times), max(times)) if times else ""
     return {"name": name or "", "what": what, "where": where, "when": when}
 
 
 def _what(album: Album, weights: Weights) -> str:
-    if known := weights.classes.get(album.vote.name):
-        said = Counter(word for key in album.key_photos for word in content_lemmas(key.caption))
-        kinds = (
-            title for word, title in known.kinds.items() if 2 * said[word] >= max(2, len(album.key_photos))
-        )
-        return next(kinds, known.title)
+    if title := _kind(album, weights)[0]:
+        return title
     sizes: Counter[str] = Counter()
     for event in album.events:
         sizes[event.vote.name] += len(event.photos) * (event.vote.name in weights.classes)
@@ -74,7 +66,7 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
         events=len(album.events),
     )
     yield opening
-    scenes, shown = Scenes(occasion), [event for event in album.events if event.key_photos]
+    scenes, shown = Scenes(f"{occasion} {album.vote.name}"), [event for event in album.events if event.key_photos]
     if not shown:
         return
     if _is_one_occasion(shown):
@@ -84,10 +76,11 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
         return
 
     told = _main_events(shown, EVENTS[length])
-    each = max(1, (SCENES[length] + 1) // len(told))
-    named, place, before = {occasion}, album.place, None
+    # Each event gets one scene, and the spare ones go to the larger.
+    spare = max(0, SCENES[length] + 1 - len(told)) / sum(len(event.photos) for event in told)
+    named, place, before = {album.vote.name}, album.place, None
     for step, event in enumerate(told):
-        new = "" if _occasion(event, weights) in named else _occasion(event, weights)
+        new = "" if event.vote.name in named else _occasion(event, weights)
         scenes.know(new)
         yield templates.render(
             "step",
@@ -97,9 +90,9 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
             occasion=new,
             where=event.place if event.place and (not place or event.place.name != place.name) else "",
             when=dates.after(before, event.start) if before and event.start else "",
-            scenes=scenes.tell(event.key_photos, each),
+            scenes=scenes.tell(event.key_photos, 1 + int(spare * len(event.photos) + 0.3)),
         )
-        named.add(new)
+        named.add(event.vote.name)
         place, before = event.place or place, event.start or before
 
 
@@ -114,9 +107,7 @@ def _main_events(events: Sequence[Event], most: int) -> list[Event]:
     left, chosen = list(range(len(events))), list[int]()
     while left and len(chosen) < most:
         kinds = Counter((events[i].vote.name, events[i].place) for i in chosen)
-        chosen.append(
-            max(left, key=lambda i: len(events[i].photos) / 3 ** kinds[events[i].vote.name, events[i].place])
-        )
+        chosen.append(max(left, key=lambda i: len(events[i].photos) / 3 ** kinds[events[i].vote.name, events[i].place]))
         left.remove(chosen[-1])
     return [events[index] for index in sorted(chosen)]
 
@@ -134,7 +125,16 @@ def _line(event: Event, weights: Weights, templates: Templates) -> str:
 
 
 def _occasion(of: Album | Event, weights: Weights) -> str:
-    return weights.classes[of.vote.name].occasion if of.vote.name in weights.classes else ""
+    return _kind(of, weights)[1]
+
+
+def _kind(of: Album | Event, weights: Weights) -> Sequence[str]:
+    """The class's title and occasion, or more exact ones if the captions agree on them."""
+    if not (known := weights.classes.get(of.vote.name)):
+        return "", ""
+    said = Counter(word for key in of.key_photos for word in content_lemmas(key.caption))
+    kinds = (kind for word, kind in known.kinds.items() if 2 * said[word] >= max(2, len(of.key_photos)))
+    return next(kinds, (known.title, known.occasion))
 
 
 def _when(photos: Sequence[Photo]) -> str:

@@ -23,9 +23,7 @@ _GENERIC = frozenset(
     )
 )
 _MONTHS = frozenset(name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept") if name)
-_DATE = re.compile(
-    r"(?<![^\W_])(?:(?:19|20)\d\d(?:[-_. ]?\d\d){1,2}|\d\d?[-_.]\d\d?[-_.]\d\d(?:\d\d)?)(?![^\W_])"
-)
+_DATE = re.compile(r"(?<![^\W_])(?:(?:19|20)\d\d(?:[-_. ]?\d\d){1,2}|\d\d?[-_.]\d\d?[-_.]\d\d(?:\d\d)?)(?![^\W_])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -33,11 +31,7 @@ def meaningful_name(folder: Path) -> str | None:
     """The name as words for a title: "2019-06 ana_and_tom" gives "Ana and tom", and "100CANON" nothing."""
     folder = folder.resolve()
     name = unicodedata.normalize("NFC", folder.name)
-    if (
-        folder == Path.home()
-        or name.lower().startswith(("tmp", "pytest-", "test_"))
-        or not name.isprintable()
-    ):
+    if folder == Path.home() or name.lower().startswith(("tmp", "pytest-", "test_")) or not name.isprintable():
         return None
     name = re.sub(r"(?<=[a-z]{3})(?=(?:19|20)\d\d\b)|(?<=[a-z]{3})(?=[A-Z][a-z]{2})", " ", name)
     name = re.sub(r"\(\d{1,2}\)", "", _DATE.sub(" ", name)).replace("_", " ")
@@ -56,9 +50,7 @@ def meaningful_name(folder: Path) -> str | None:
 def without_dates(name: str) -> str:
     """For a title that gets its date from the photos. A month stays unless a year follows it."""
     months = "|".join(_MONTHS)
-    return (
-        " ".join(re.sub(rf"(?i)(\b({months}),? )?\b{_YEAR.pattern}\b", "", name).split()).strip(" ,") or name
-    )
+    return " ".join(re.sub(rf"(?i)(\b({months}),? )?\b{_YEAR.pattern}\b", "", name).split()).strip(" ,") or name
 
 
 def hinted_classes(name: str | None, weights: Weights) -> list[str]:
@@ -66,6 +58,4 @@ def hinted_classes(name: str | None, weights: Weights) -> list[str]:
         return f" {' '.join(map(lemma, split_words(text)))} "
 
     said = spelling(name or "")
-    return [
-        key for key, known in weights.classes.items() if any(spelling(w) in said for w in known.words if name)
-    ]
+    return [key for key, known in weights.classes.items() if any(spelling(w) in said for w in known.words if name)]

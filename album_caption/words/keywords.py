@@ -13,11 +13,11 @@ from album_caption.english.lexicon import telling_lemmas
 MAX_KEYWORDS = 6
 UNLISTED = 0.15
 """The weight of a word that is not in the class's table."""
-CLASS_ALONE = 0.5
-"""The evidence for a word of the class's table that no draft has, where the photo's own draft gives 1."""
+OCCASION = 0.7
+"""The least weight of the class's own name, for a photo that votes for the class."""
 # How much more a photo must resemble a word than the corpus's mean photo does, in cosine. These were
 # read off the tuning half of the caption set, where one word in fifty passes 0.05.
-PLAUSIBLE, SUPPORTED, EVIDENT = 0.015, 0.04, 0.055
+PLAUSIBLE, SUPPORTED = 0.0, 0.04
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +29,9 @@ class Evidence:
     """Their drafts, and their nearness."""
     album_class: AlbumClass | None
     fits_class: bool
-    """Whether the photo itself looks like the occasion, so that its caption may name it."""
+    """Whether the photo could be from the occasion, so that the prompt may name it."""
+    name_words: Sequence[str]
+    """The words of the class's name, if the photo itself votes for that class."""
     rival_words: frozenset[str]
     """The names of other occasions."""
     look: np.ndarray
@@ -59,14 +61,12 @@ def weigh_keywords(evidence: Evidence, owners: Sequence[str] = ()) -> tuple[Keyw
         for word in telling_lemmas(draft):
             mentions[word] += nearness
 
-    weights = {}
-    for word in dict.fromkeys([*mentions, *evidence.table]):
-        bar = SUPPORTED if word in mentions else EVIDENT
-        is_backed = word in own or (evidence.support(word) or 0) >= bar
-        if is_backed and word not in evidence.rival_words:
-            weights[word] = (
-                max(UNLISTED, evidence.table.get(word, 0)) * mentions.get(word, CLASS_ALONE) ** 0.5
-            )
+    weights = {
+        word: max(UNLISTED, evidence.table.get(word, 0)) * amount**0.5
+        for word, amount in mentions.items()
+        if word not in evidence.rival_words and (word in own or (evidence.support(word) or 0) >= SUPPORTED)
+    }
+    weights |= {word: max(OCCASION, weights.get(word, 0)) for word in evidence.name_words}
     top = max([1.0, *weights.values()])
     weights |= {word: top for word in owners if word in own or (evidence.support(word) or 0) >= SUPPORTED}
     best = sorted(weights.items(), key=lambda item: (-item[1], item[0] not in owners))[:MAX_KEYWORDS]

@@ -1,65 +1,88 @@
 """Which candidate captions to decode for a key photo, and which of them wins."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from album_caption.album import Candidate, Keyword
-from album_caption.english.lexicon import content_lemmas, inflections, lemma, telling_lemmas
+from album_caption.english.lexicon import content_lemmas, inflections, lemma, spelled, telling_lemmas
 from album_caption.english.phrases import noun_phrases, repeats_itself
 from album_caption.models.requests import Boost, Request, Sentence
 from album_caption.words.keywords import PLAUSIBLE, SUPPORTED, Evidence
 
-CONTEXT = "This photo is from {occasion}."
-STRONGER = 1.6
-"""The boost of the boldest candidate, as a multiple of the usual."""
-# What each part counts for, against the mean log-probability per token.
-KEYWORDS, AGREEMENT, SAID_BEFORE, RIVAL, UNCHECKED = 0.7, 0.6, 0.6, 1.0, 0.1
+# Asked in different words, the model keeps what it sees and varies what it guesses.
+PROMPTS = (
+    ("A short image caption for this photo from {occasion}:", "A short image caption:"),
+    ("Describe this photo from {occasion} in one sentence.", "Describe this photo in one sentence."),
+    (
+        "This photo was taken during {occasion}. Provide a one-sentence caption for the provided image.",
+        "Provide a one-sentence caption for the provided image.",
+    ),
+)
+"""Each with the occasion, and without it."""
+
+# What each part counts for in a candidate's score, chosen on the tuning half of the albums.
+LIKELIHOOD, KEYWORDS, AGREEMENT = 0.4, 0.8, 0.3
+SAID_BEFORE, RIVAL, VAGUE = 0.5, 0.8, 0.3
+DOUBT = 0.45
+"""A word with more trust than this adds to a caption, and one with less takes away."""
+PUSHED = 0.3
+"""The weight from which a keyword outside the class's table is boosted."""
+AVOID = -8.0
+"""The logits added to the names of rival occasions."""
+
+ALBUM_WORDS = frozenset(("trip", "visit", "tour", "nature"))
+"""These say what an album is, and make a poor caption of any one photo."""
+
+_VAGUE = re.compile(r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b", re.I)
+"""Empty verbs, and counts past three, which the model mostly gets wrong."""
 
 
 def requests_for(evidence: Evidence, keywords: Sequence[Keyword], boost: float) -> list[Request]:
-    """The draft, then boosted candidates without and with the occasion in the prompt."""
-
-    def boosts(strength: float) -> tuple[Boost, ...]:
-        return tuple(Boost(inflections(k.word), round(strength * k.weight**0.5, 1)) for k in keywords)
-
-    if not boost:
-        return [Request()]
-    has_context = evidence.album_class and evidence.fits_class
-    context = (
-        CONTEXT.format(occasion=evidence.album_class.occasion) if evidence.album_class and has_context else ""
-    )
-    boosted = [
-        Request("", boosts(boost)),
-        Request(context, boosts(boost)),
-        Request(context, boosts(STRONGER * boost)),
-    ]
-    return list(dict.fromkeys([Request(), *boosted]))
+    """The draft, and then the boosted candidates."""
+    # Pushing a word that means nothing to the class would only make the candidates echo a draft, right or wrong.
+    pushed = (k for k in keywords if k.word in evidence.table or k.weight > PUSHED)
+    boosts = tuple(Boost(inflections(k.word), round(boost * k.weight**0.5, 1)) for k in pushed)
+    if evidence.rival_words:
+        boosts += (Boost(tuple(spelled(word) for word in sorted(evidence.rival_words)), AVOID),)
+    occasion = evidence.album_class.occasion if evidence.album_class and evidence.fits_class else None
+    prompts = (told.format(occasion=occasion) if occasion else plain for told, plain in PROMPTS)
+    return [Request(), *(Request(prompt, boosts) for prompt in prompts if boost)]
 
 
 def rank(
     sentences: Sequence[Sentence], evidence: Evidence, keywords: Sequence[Keyword], earlier: Sequence[str]
 ) -> tuple[Candidate, ...]:
-    """The distinct sentences, winner first. The first given is the draft; `earlier` are other photos' captions."""
-    texts = [sentence.text for sentence in sentences]
-    witnesses = texts + [draft for draft, _ in evidence.neighbours]
+    """The distinct sentences, winner first. `earlier` are the captions of the event's previous key photos."""
+    own = Counter(word for sentence in sentences for word in telling_lemmas(sentence.text))
+    nearby = {word for draft, _ in evidence.neighbours for word in telling_lemmas(draft)}
+    worth = _worth(evidence, keywords, own)
+
+    def trust(word: str) -> float:
+        """How far a candidate's word is borne out by the other candidates, the neighbours and the photo."""
+        is_supported = (evidence.support(word) or 0) >= SUPPORTED
+        return min(1.0, (own[word] - 1) / max(1, len(sentences) - 1) + 0.3 * (word in nearby) + 0.3 * is_supported)
+
     candidates: dict[str, Candidate] = {}
-    for index, sentence in enumerate(sentences):
-        said = set(content_lemmas(sentence.text))
-        gained = sum(k.weight for k in keywords if said.issuperset(content_lemmas(k.word)))
-        others = witnesses[:index] + witnesses[index + 1 :]
-        agreement = sum(overlap(sentence.text, other) for other in others) / max(1, len(others))
-        new_nouns = _new_nouns(sentence.text, evidence, keywords)
+    for sentence in sentences:
+        text, said = sentence.text, set(content_lemmas(sentence.text))
+        gained = sum(weight for word, weight in worth.items() if said.issuperset(content_lemmas(word)))
+        trusts = [trust(word) for word in telling_lemmas(text) if word not in evidence.occasion_words]
+        agreement = sum(trusts) / len(trusts) if trusts else DOUBT
         score = (
-            sentence.likelihood
+            LIKELIHOOD * sentence.likelihood
             + KEYWORDS * gained**0.7
-            + AGREEMENT * agreement
-            - SAID_BEFORE * max((overlap(sentence.text, text) for text in earlier), default=0) ** 2
+            + AGREEMENT * sum(value - DOUBT for value in trusts)
+            - SAID_BEFORE * max((overlap(text, other) for other in earlier), default=0) ** 2
             - RIVAL * len(said & evidence.rival_words)
-            - UNCHECKED * sum(evidence.support(noun) is None for noun in new_nouns)
+            - VAGUE * bool(_VAGUE.search(text))
         )
-        numbers = (round(number, 3) for number in (sentence.likelihood, gained, agreement, score))
-        candidate = Candidate(sentence.text, *numbers, fault=_fault(sentence.text, new_nouns, evidence))
-        candidates.setdefault(sentence.text, candidate)
-    return tuple(sorted(candidates.values(), key=lambda candidate: (bool(candidate.fault), -candidate.score)))
+        fault = _fault(text, evidence, keywords, {word for word, count in own.items() if count > 1} | nearby)
+        numbers = [round(number, 3) for number in (sentence.likelihood, gained, agreement, score)]
+        candidates.setdefault(text, Candidate(text, numbers[0], numbers[1], numbers[2], numbers[3], fault))
+    return tuple(
+        sorted(candidates.values(), key=lambda c: (bool(c.fault), c.text != evidence.draft and bool(c.fault), -c.score))
+    )
 
 
 def overlap(one: str, other: str) -> float:
@@ -68,20 +91,35 @@ def overlap(one: str, other: str) -> float:
     return len(first & second) / max(1, len(first | second))
 
 
-def _new_nouns(text: str, evidence: Evidence, keywords: Sequence[Keyword]) -> list[str]:
-    """The things that only the steering put into this caption, without a keyword's backing."""
-    backed = {*content_lemmas(evidence.draft), *evidence.occasion_words}
-    backed.update(word for keyword in keywords for word in content_lemmas(keyword.word))
+def _worth(evidence: Evidence, keywords: Sequence[Keyword], mentions: Counter[str]) -> dict[str, float]:
+    """The keywords, and the class's words that candidates found unboosted and that the photo bears out."""
+    found = {
+        w: weight for w, weight in evidence.table.items() if w in mentions and (evidence.support(w) or 0) >= SUPPORTED
+    }
+    return found | {keyword.word: keyword.weight for keyword in keywords}
+
+
+def _nouns(text: str) -> list[str]:
     nouns = {lemma(word) for phrase in noun_phrases(text) for word in phrase}
-    return [word for word in telling_lemmas(text) if word in nouns and word not in backed]
+    return [word for word in telling_lemmas(text) if word in nouns]
 
 
-def _fault(text: str, new_nouns: Sequence[str], evidence: Evidence) -> str | None:
+def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded: set[str]) -> str | None:
     if repeats_itself(text):
         return "repeats itself"
-    for noun in new_nouns:
-        # The prompt's occasion suggests the class's own words, so they need more than others do.
-        support = evidence.support(noun)
-        if support is not None and support < (SUPPORTED if noun in evidence.table else PLAUSIBLE):
+    if text == evidence.draft:
+        return None
+    if set(telling_lemmas(text)) <= set(evidence.occasion_words) and telling_lemmas(evidence.draft):
+        return "names only the occasion"
+    if ALBUM_WORDS.intersection(content_lemmas(text)):
+        return "describes the album and not the photo"
+    backed = {*content_lemmas(evidence.draft), *evidence.occasion_words}
+    backed.update(word for keyword in keywords for word in content_lemmas(keyword.word))
+    for noun in (noun for noun in _nouns(text) if noun not in backed):
+        # The occasion in the prompt suggests the class's own words, so they need more support than others.
+        support, is_suggested = evidence.support(noun), noun in evidence.table
+        if support is not None and support < (SUPPORTED if is_suggested else PLAUSIBLE):
             return f"the photo does not support '{noun}'"
+        if not is_suggested and noun not in seconded:
+            return f"no other caption has '{noun}'"
     return None

@@ -9,6 +9,7 @@ from album_caption.english.lexicon import telling_lemmas
 TABLE_WORDS = 40
 MIN_PHOTOS = 2
 """A word in fewer of a class's captions is an accident of one photo."""
+RIVALS = 3
 FLOOR = 0.01
 """Added to both shares, so that a word seen in no other class is not infinitely telling."""
 
@@ -28,7 +29,9 @@ def word_tables(captions: Mapping[str, Sequence[str]]) -> dict[str, dict[str, fl
     words = counter.get_feature_names_out()
     counts = np.array([np.asarray(counter.transform(of_class).sum(0))[0] for of_class in captions.values()])
     here = counts / np.array([[len(of_class)] for of_class in captions.values()])
-    elsewhere = (here.sum(0) - here) / max(1, len(captions) - 1)
+    # The mean alone would let "table" pass, which a handful of classes are full of and the rest lack.
+    others = [np.sort(np.delete(here, index, 0), 0) for index in range(len(here))]
+    elsewhere = np.array([(shares.mean(0) + shares[-RIVALS:].mean(0)) / 2 for shares in others])
     scores = np.sqrt(here) * np.log((here + FLOOR) / (elsewhere + FLOOR)) * (counts >= MIN_PHOTOS)
     tables = {}
     for name, row in zip(captions, scores, strict=True):

@@ -10,7 +10,9 @@ from album_caption.english.lexicon import FILLER, lemma, readings, spelled
 from album_caption.english.phrases import noun_phrases
 from album_caption.words.keywords import SUPPORTED, Evidence
 
-PHRASE_BONUS = 1.3
+PHRASE_BONUS = 1.2
+SUBJECT = 1.6
+"""What the first thing that a caption names counts for."""
 NEIGHBOUR, KEYWORD = 0.4, 0.5
 """What a mention counts for in a neighbour's draft and as a keyword, where a caption's counts for 1."""
 OWNERS_SHARE = 0.5
@@ -27,9 +29,7 @@ def derive_tags(
         album.vote,
         *(event.vote for event in sorted(album.events, key=lambda event: -len(event.photos))),
     ]
-    kinds = dict.fromkeys(
-        spelled(vote.name.replace("_", " ")) for vote in votes if vote.name in weights.classes
-    )
+    kinds = dict.fromkeys(spelled(vote.name.replace("_", " ")) for vote in votes if vote.name in weights.classes)
     places = album.place.name.removeprefix("the ").split(" and ") if album.place else []
     scores = _scores(album, evidence)
 
@@ -39,7 +39,7 @@ def derive_tags(
     for tag in sorted(scores, key=lambda tag: -scores[tag]):
         # "cake" adds nothing to "birthday cake", wherever the two rank.
         tag = max(
-            (t for t in scores if t.endswith(f" {tag}") and 2 * scores[t] >= scores[tag]),
+            (t for t in scores if tag in t.split() and 2 * scores[t] >= scores[tag]),
             default=tag,
             key=scores.__getitem__,
         )
@@ -52,14 +52,12 @@ def _scores(album: Album, evidence: Mapping[Photo, Evidence]) -> dict[str, float
     scores: dict[str, float] = defaultdict(float)
     for key in album.key_photos:
         known = evidence[key.photo]
-        mentions = [(thing, 1.0) for thing in _things(key.caption)]
+        mentions = [(thing, 1.0 if index else SUBJECT) for index, thing in enumerate(_things(key.caption))]
         for draft in (key.draft, *(draft for draft, _ in known.neighbours)):
-            things = (thing for thing in _things(draft) if draft is key.draft or _is_supported(thing, known))
+            things = (thing for thing in _things(draft) if _is_supported(thing, known))
             mentions += [(thing, NEIGHBOUR) for thing in things]
         said = lexicon.content_lemmas(" ".join(thing for thing, _ in mentions))
-        mentions += [
-            (k.word, KEYWORD * k.weight) for k in key.keywords if k.word in said and _is_thing(k.word)
-        ]
+        mentions += [(k.word, KEYWORD * k.weight) for k in key.keywords if k.word in said and _is_thing(k.word)]
         for thing, amount in mentions:
             telling = max(known.table.get(lemma(word), 0.0) for word in thing.split())
             scores[thing] += amount * (0.5 + telling) * (PHRASE_BONUS if " " in thing else 1)
@@ -79,13 +77,7 @@ def _things(caption: str) -> Iterator[str]:
 
 def _is_thing(word: str) -> bool:
     is_quality = "ADJ" in readings(word) and "VERB" not in readings(word)
-    return (
-        word not in FILLER
-        and len(word) > 1
-        and lexicon.may_be_noun(word)
-        and not is_quality
-        and "-" not in word
-    )
+    return word not in FILLER and len(word) > 1 and lexicon.may_be_noun(word) and not is_quality and "-" not in word
 
 
 def _is_supported(thing: str, evidence: Evidence) -> bool:

@@ -25,9 +25,7 @@ class Templates:
         sources = tomllib.loads((RESOURCES / "templates.toml").read_text(encoding="utf-8"))
         try:
             own = tomllib.loads(read_text(path)) if path else {}
-            if wrong := [
-                name for name, text in own.items() if name not in sources or not isinstance(text, str)
-            ]:
+            if wrong := [name for name, text in own.items() if name not in sources or not isinstance(text, str)]:
                 raise AlbumError(f"{path}: {wrong[0]} is not a text for one of {', '.join(sources)}")
             self._templates = {name: jinja.from_string(text) for name, text in (sources | own).items()}
         except (tomllib.TOMLDecodeError, TemplateError) as error:
