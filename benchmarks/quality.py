@@ -14,21 +14,12 @@ from pathlib import Path
 
 import measures
 from PIL import Image, ImageDraw
+from table import header, row
 
 import album_caption
 
 HALVES = {"tuning": slice(0, None, 2), "held out": slice(1, None, 2), "all": slice(None)}
 MIXES, MIX_PHOTOS = 6, 20
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def captions(data, speeds, with_peer):

@@ -8,7 +8,7 @@ HOUR = 3600
 SHORTEST, USUAL, LONGEST = 3 * HOUR, 4 * HOUR, 8 * HOUR
 """An afternoon's lull never ends an event, a night always does, and too few photos get the usual."""
 MIN_GAPS = 10
-SPREADS = 2.5
+SPREADS = 2.0
 """How many standard deviations above its mean a pause must be to lie outside an event's rhythm."""
 
 

@@ -8,12 +8,12 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from album_caption.album import Event, Photo
-from album_caption.events.gaps import HOUR, USUAL, fitted_gap
+from album_caption.events.gaps import HOUR, SHORTEST, USUAL, fitted_gap
 from album_caption.events.trips import Stretch, instants_of, points_of, stretches
 from album_caption.events.undated import is_timed, place_undated
 from album_caption.models.looks import Looks, vectors_of
 
-MOVE_PAUSE, MOVE_KM = HOUR / 2, 5.0
+MOVE_PAUSE, MOVE_KM = HOUR / 2, 3.0
 """A shorter pause than the fitted one ends an event if the photographer moved this far in it."""
 LOOK_PAUSE, LOOK_ALIKE, LOOK_PHOTOS = 1.5 * HOUR, 0.6, 4
 """So does this pause, if the mean embeddings of this many photos on each side are less alike than this."""
@@ -69,6 +69,17 @@ def _ends(photos: list[Photo], gap: float, looks: Looks | None) -> np.ndarray:
         if looks and first >= 0 and last <= len(photos) and not ends[first : last - 1].any():
             before, after = vectors_of(photos[first:last], looks).reshape(2, LOOK_PHOTOS, -1).sum(1)
             ends[index] = before @ after < LOOK_ALIKE * np.linalg.norm(before) * np.linalg.norm(after)
+    return _without_strays(ends, pauses)
+
+
+def _without_strays(ends: np.ndarray, pauses: np.ndarray) -> np.ndarray:
+    """A lone snap taken on the way joins the nearer event, unless hours part it from both."""
+    cuts = [-1, *np.flatnonzero(ends).tolist(), len(ends)]
+    for before, after in pairwise(cuts):
+        sides = [cut for cut in (before, after) if 0 <= cut < len(ends)]
+        if after - before == 1 and sides and ends[sides].all():
+            nearer = min(sides, key=lambda cut: pauses[cut])
+            ends[nearer] = pauses[nearer] > SHORTEST
     return ends
 
 

@@ -40,13 +40,13 @@ class Captioner:
         self.hardware, self._tokenizer, self._style = hardware, tokenizer, style
         self._tower, self._connector = model.model.vision_model, model.model.connector
         vision.tune(self._tower.encoder, hardware)
-        self._language = LanguageModel(model.model.text_model, model.lm_head, hardware)
+        self.language = LanguageModel(model.model.text_model, model.lm_head, hardware)
         end = [model.generation_config.eos_token_id]
         self.steering = Steering(tokenizer, model.lm_head.out_features, end, style, hardware.device)
-        self.decoder = Decoder(self._language, self.steering, graphs=hardware.is_cuda)
+        self.decoder = Decoder(self.language, self.steering, graphs=hardware.is_cuda)
 
-        opening = self._language.embed(self._tokens(BEFORE_PHOTO).to(hardware.device))[None]
-        self._opening = self._language.new_cache(1, opening.shape[1])
+        opening = self.language.embed(self._tokens(BEFORE_PHOTO).to(hardware.device))[None]
+        self._opening = self.language.new_cache(1, opening.shape[1])
         self._prefill(opening, 0, self._opening)
 
     @torch.inference_mode()
@@ -72,13 +72,13 @@ class Captioner:
         prompts = [self._tokens(AFTER_PHOTO.format(prompt=request.prompt)) for request in flat]
         lengths = torch.tensor([len(prompt) for prompt in prompts]).to(device)
         # Padding comes after a prompt, where it is never attended to and is later overwritten.
-        embedded = self._language.embed(pad_sequence(prompts, batch_first=True).to(device))
+        embedded = self.language.embed(pad_sequence(prompts, batch_first=True).to(device))
 
         photo_start = self._opening.shape[4]
         prompt_start = photo_start + len(sights[0])
         length = prompt_start + embedded.shape[1] + self._style.max_tokens
         length += -length % GRAPH_POSITIONS if self.hardware.is_cuda else 0
-        cache = self._language.new_cache(len(sights), length)
+        cache = self.language.new_cache(len(sights), length)
         cache[..., :photo_start, :] = self._opening
         photos = torch.stack(list(sights))
         if all(len(of_photo) == 1 for of_photo in requests):
@@ -88,7 +88,7 @@ class Captioner:
             cache = cache[[photo for photo, of_photo in enumerate(requests) for _ in of_photo]]
             hidden = self._prefill(embedded, prompt_start, cache)
 
-        logits = self._language.logits(hidden[torch.arange(len(flat), device=device), lengths - 1])
+        logits = self.language.logits(hidden[torch.arange(len(flat), device=device), lengths - 1])
         lines = self.steering.begin([request.boosts for request in flat])
         return self.steering.sentences(self.decoder.decode(lines, logits, cache, prompt_start + lengths))
 
@@ -98,7 +98,7 @@ class Captioner:
         positions = torch.arange(start, end, device=cache.device).expand(rows, -1)
         size = max(1, CPU_PREFILL_TOKENS // tokens) if cache.is_cpu else rows
         parts = zip(embedded.split(size), positions.split(size), cache[..., :end, :].split(size), strict=True)
-        return torch.cat([self._language.forward(*part) for part in parts])
+        return torch.cat([self.language.forward(*part) for part in parts])
 
     def _tokens(self, text: str) -> Tensor:
         return torch.tensor(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -30,7 +30,7 @@ class GenericCaptioner:
         end = model.generation_config.eos_token_id or processor.tokenizer.sep_token_id
         size = model.config.get_text_config().vocab_size
         ends = end if isinstance(end, list) else [end]
-        self._steering = Steering(processor.tokenizer.backend_tokenizer, size, ends, style, hardware.device)
+        self.steering = Steering(processor.tokenizer.backend_tokenizer, size, ends, style, hardware.device)
 
     def see(self, pixels: Sequence[np.ndarray]) -> list[Any]:
         """`generate` encodes the photo itself, so there is nothing to do ahead of it."""
@@ -45,16 +45,16 @@ class GenericCaptioner:
             inputs = self._processor(images=[[i] for i in images], text=prompts, padding=True, return_tensors="pt")
         else:
             inputs = self._processor(images=images, return_tensors="pt")
-        lines = self._steering.begin([request.boosts for request in flat])
+        lines = self.steering.begin([request.boosts for request in flat])
         self._model.generate(
             **inputs.to(self.hardware.device, self.hardware.dtype),
-            logits_processor=LogitsProcessorList([lambda tokens, logits: self._steering.extend(lines, logits)]),
+            logits_processor=LogitsProcessorList([lambda tokens, logits: self.steering.extend(lines, logits)]),
             stopping_criteria=StoppingCriteriaList([lambda tokens, logits, **_: lines.ended]),
             max_new_tokens=self._style.max_tokens,
             do_sample=False,
             num_beams=1,
         )
-        return self._steering.sentences(lines)
+        return self.steering.sentences(lines)
 
     def _chat(self, prompt: str) -> str:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": prompt}]}

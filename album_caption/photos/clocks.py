@@ -31,10 +31,11 @@ def set_clocks(photos: Sequence[Photo], shifts: Mapping[str, float]) -> list[Pho
     offsets = sorted((stamp.time, stamp.offset) for stamp in stamps.values() if stamp.offset is not None)
     timed = []
     for photo in photos:
+        taken = instant = None
         if stamp := stamps.get(photo):
             offset = stamp.offset if stamp.offset is not None or not offsets else _nearest(offsets, stamp.time)[1]
-            photo = replace(photo, taken=stamp.time, instant=(stamp.time - _EPOCH).total_seconds() - (offset or 0))
-        timed.append(photo)
+            taken, instant = stamp.time, (stamp.time - _EPOCH).total_seconds() - (offset or 0)
+        timed.append(replace(photo, taken=taken, instant=instant))
     return sorted(timed, key=lambda p: (0, p.instant, p.fingerprint) if p.taken else (1, name_order(p.file)))
 
 

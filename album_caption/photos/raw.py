@@ -40,15 +40,15 @@ def read_facts(file: BinaryIO) -> Facts:
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
     with _open(file) as raw:
-        flip, preview = raw.sizes.flip, _preview(raw, file)
+        sensor, preview = raw.sizes, _preview(raw, file)
         if preview is None:
             developed = raw.postprocess(half_size=True, use_camera_wb=True)
             return [stills.decode(Image.fromarray(developed), side)]
     # A preview lies as the sensor did, unless it has an orientation tag, which decode() applies.
     is_tagged = preview.getexif().get(Base.Orientation, 1) != 1
-    is_turned = flip in (5, 6) and preview.height > preview.width
+    is_turned = (preview.height > preview.width) != (sensor.height > sensor.width)
     image = stills.decode(preview, side)
-    return [image.transpose(_TURNS[flip]) if flip in _TURNS and not (is_tagged or is_turned) else image]
+    return [image.transpose(_TURNS[sensor.flip]) if sensor.flip in _TURNS and not (is_tagged or is_turned) else image]
 
 
 def _open(file: BinaryIO) -> Any:

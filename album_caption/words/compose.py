@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from album_caption.album import Album, Event, Photo
 from album_caption.classes import Weights
-from album_caption.english.lexicon import content_lemmas
+from album_caption.english.lexicon import FILLER, content_lemmas
 from album_caption.options import Length
 from album_caption.words import dates
 from album_caption.words.folder_name import hinted_classes, without_dates
@@ -103,12 +103,15 @@ def _is_one_occasion(events: Sequence[Event]) -> bool:
 
 
 def _main_events(events: Sequence[Event], most: int) -> list[Event]:
-    """In order: the largest events, counting for less those whose kind and place are already told."""
-    left, chosen = list(range(len(events))), list[int]()
+    """In order: the largest events that have something new, counting for less if their kind and place are told."""
+    words = [{word for key in event.key_photos for word in content_lemmas(key.caption)} for event in events]
+    kinds = [(event.vote.name, event.place) for event in events]
+    left, chosen, told = list(range(len(events))), list[int](), set[str]()
     while left and len(chosen) < most:
-        kinds = Counter((events[i].vote.name, events[i].place) for i in chosen)
-        chosen.append(max(left, key=lambda i: len(events[i].photos) / 3 ** kinds[events[i].vote.name, events[i].place]))
-        left.remove(chosen[-1])
+        times_told = Counter(kinds[index] for index in chosen)
+        chosen.append(max(left, key=lambda index: len(events[index].photos) / 3 ** times_told[kinds[index]]))
+        told |= words[chosen[-1]]
+        left = [index for index in left if words[index] - told - FILLER]
     return [events[index] for index in sorted(chosen)]
 
 

@@ -1,0 +1,32 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from album_caption.bundled import RESOURCES
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """One cache for the run, apart from the user's, so that the real models see each photo once."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(RESOURCES / "sample", tmp_path / "photos")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a CUDA device")

@@ -1,0 +1,114 @@
+"""Equalities on a tiny random model of the real architecture."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+import random_model
+import torch
+from random_model import TINY
+
+from album_caption.models.captioner import Captioner
+from album_caption.models.device import Hardware
+from album_caption.models.generic import GenericCaptioner
+from album_caption.models.requests import Boost, Request, Style
+
+CPU = Hardware(torch.device("cpu"), torch.float32)
+STYLE = Style(openers=("A", "An", "Two"), usual_tokens=6)
+CAKE = Boost(("cake", "cakes"), 3.0)
+REQUESTS = [
+    [Request()],
+    [
+        Request(),
+        Request("Provide a caption for the party photo.", (CAKE,)),
+        Request("A dog:", (Boost(("gardens",), 4.0),)),
+    ],
+    [Request(boosts=(CAKE,))],
+    [Request(), Request("A man:")],
+]
+
+
+def pixels(count):
+    blocks = np.random.default_rng(0).integers(0, 255, (count, 1, 1, 3), dtype=np.uint8)
+    return list(np.tile(blocks, (1, 128, 128, 1)))
+
+
+def captioner(hardware=CPU):
+    model = random_model.model(TINY).to(hardware.dtype)
+    return Captioner(model, random_model.tokenizer(TINY["vocabulary"]), hardware, STYLE)
+
+
+def write(writer, requests):
+    return writer.write(writer.see(pixels(len(requests))), requests)
+
+
+def assert_same(ours, theirs):
+    assert [sentence.text for sentence in ours] == [sentence.text for sentence in theirs]
+    assert [s.likelihood for s in ours] == pytest.approx([s.likelihood for s in theirs], abs=1e-3)
+
+
+def record_tokens(steering, monkeypatch):
+    """Collects the token ids of every batch of finished sentences."""
+    rows, sentences = [], steering.sentences
+    monkeypatch.setattr(steering, "sentences", lambda lines: rows.extend(lines.history.tolist()) or sentences(lines))
+    return rows
+
+
+def test_the_loop_gives_the_tokens_of_generate(monkeypatch):
+    ours = captioner()
+    stock = GenericCaptioner(random_model.model(TINY), random_model.processor(TINY), CPU, STYLE)
+    our_tokens, their_tokens = record_tokens(ours.steering, monkeypatch), record_tokens(stock.steering, monkeypatch)
+    assert_same(write(ours, REQUESTS), write(stock, REQUESTS))
+    assert our_tokens == their_tokens
+    # Rows of different lengths show that finished ones were dropped along the way.
+    assert len({row.count(-1) for row in our_tokens}) > 2
+
+
+def test_unsteered_the_loop_is_plain_greedy_generate(monkeypatch):
+    ours, processor = captioner(), random_model.processor(TINY)
+    monkeypatch.setattr(ours.steering, "_steer", lambda logits, *rest: logits)
+    tokens = record_tokens(ours.steering, monkeypatch)
+    write(ours, [[Request()]])
+    turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": Request().prompt}]}
+    prompt = processor.apply_chat_template([turn], add_generation_prompt=True)
+    inputs = processor(text=prompt, images=pixels(1), do_image_splitting=False, return_tensors="pt")
+    expected = random_model.model(TINY).generate(**inputs, max_new_tokens=STYLE.max_tokens, do_sample=False)
+    assert tokens[0] == expected[0, inputs["input_ids"].shape[1] :].tolist()
+
+
+def test_a_batch_equals_its_rows_alone():
+    writer = captioner()
+    sights = writer.see(pixels(len(REQUESTS)))
+    alone = [writer.write([sight], [[one]])[0] for sight, some in zip(sights, REQUESTS, strict=True) for one in some]
+    assert_same(writer.write(sights, REQUESTS), alone)
+
+
+def test_fixed_size_replay_equals_the_eager_loop(monkeypatch):
+    """All of the GPU's path but the capture itself: padding, and the reuse of a graph's buffers."""
+    eager, fixed = captioner(), captioner()
+    fixed.decoder.use_graphs = True
+    monkeypatch.setattr(fixed.decoder, "_record", lambda rows: partial(fixed.decoder.step, *rows))
+    for requests in (REQUESTS, REQUESTS[:2], REQUESTS[1:2]):
+        assert_same(write(fixed, requests), write(eager, requests))
+    assert len(fixed.decoder.graphs) == 1
+
+
+def test_a_step_never_reads_a_value_back():
+    """Tensors on the meta device have no values, so anything that would stall a GPU raises here."""
+    writer = captioner(Hardware(torch.device("meta"), torch.float32))
+    lines = writer.steering.begin([[CAKE], []])
+    with torch.inference_mode():
+        cache, position = writer.language.new_cache(2, 64), torch.zeros(2, dtype=torch.long, device="meta")
+        writer.decoder.step(cache, position, *lines)
+        with pytest.raises(RuntimeError, match="meta"):
+            writer.decoder.decode(lines, torch.zeros(2, TINY["vocabulary"], device="meta"), cache, position)
+
+
+@pytest.mark.gpu
+def test_the_cuda_graph_gives_the_eager_loops_tokens():
+    hardware = Hardware(torch.device("cuda"), torch.float32)
+    graphed, eager = captioner(hardware), captioner(hardware)
+    eager.decoder.use_graphs = False
+    for requests in (REQUESTS, REQUESTS[:2], REQUESTS * 3):
+        assert_same(write(graphed, requests), write(eager, requests))
+    assert len(graphed.decoder.graphs) == 2

@@ -1,0 +1,48 @@
+import pytest
+
+from album_caption import AlbumCaptionError, Options
+from album_caption.options import SETTINGS_FILE, options_for, remember
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_albums_file_is_read_however_it_was_saved(tmp_path, encoding, newline):
+    (tmp_path / SETTINGS_FILE).write_text(
+        'Class = "wedding"\nkeyword = "café"\nkey_photos = 3\n', encoding, newline=newline
+    )
+    assert options_for(tmp_path, {}) == Options(class_name="wedding", keywords=("café",), key_photos=3)
+
+
+def test_what_is_given_now_wins_even_at_its_default(tmp_path):
+    (tmp_path / SETTINGS_FILE).write_text("tags = 3\nboost = 0")
+    assert options_for(tmp_path, {"tags": 10}) == Options(boost=0)
+
+
+def test_remember_keeps_what_the_owner_wrote(tmp_path):
+    (tmp_path / SETTINGS_FILE).write_text("# Mine\nkey_photos = 2  # few\ntags = 4\n")
+    remember(tmp_path, {"key_photos": 5, "keywords": ('a "b"',), "device": "cpu"})
+    assert (tmp_path / SETTINGS_FILE).read_text().startswith("# Mine\nkey_photos = 5  # few\ntags = 4\n")
+    assert options_for(tmp_path, {}) == Options(key_photos=5, tags=4, keywords=('a "b"',))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("class = wedding", "line 1"),
+        ('clas = "x"', "did you mean class"),
+        ('model = "x"', "model is not an option"),
+        ('tags = "many"', "tags must be a whole number"),
+        ('gap = "soon"', "gap must be a time"),
+        ("#" * 1_000_001, "limit"),
+    ],
+    ids=range(6),
+)
+def test_a_wrong_file_names_itself_and_the_cause(tmp_path, text, message):
+    (tmp_path / SETTINGS_FILE).write_text(text)
+    with pytest.raises(AlbumCaptionError, match=f"{SETTINGS_FILE}.*{message}"):
+        options_for(tmp_path, {})
+
+
+def test_times_are_read_as_people_type_them():
+    assert [Options(gap=text).gap_seconds for text in ("90m", "1h30m", "1.5 hours", "2D")] == [5400, 5400, 5400, 172800]
+    assert Options(shift=("Canon EOS = -1h",)).shifts == {"canon eos": -3600}
