@@ -115,6 +115,8 @@ class KeyPhoto:
     merit: Merit
     faces: int | None = None
     """How many faces were found, or None where none were looked for."""
+    stands_for: int = 1
+    """How many of the event's photos are more like this one than like its other key photos."""
     caption: str = ""
     draft: str = ""
     keywords: tuple[Keyword, ...] = ()
@@ -124,6 +126,11 @@ class KeyPhoto:
     @property
     def file(self) -> str:
         return self.photo.file
+
+    @property
+    def sureness(self) -> float:
+        """How far the candidates bore the caption out, from 0 to 1. A caption without rivals is taken as sure."""
+        return self.candidates[0].agreement if len(self.candidates) > 1 else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +161,8 @@ class Album:
     skipped: tuple[Skipped, ...] = ()
     vote: Vote = Vote()
     place: Place | None = None
+    themes: tuple[str, ...] = ()
+    """What the photos keep showing, commonest first: "koalas", "a lake"."""
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()

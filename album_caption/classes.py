@@ -39,6 +39,8 @@ class AlbumClass:
 class Weights:
     classes: Mapping[str, AlbumClass]
     no_class: Sequence[str]
+    things: Mapping[str, str]
+    """The group of each thing that a photo can be checked for."""
     vectors: Mapping[str, np.ndarray]
     """The embedding of each prompt, and of each word's `word_prompt`."""
     centre: np.ndarray
@@ -71,6 +73,11 @@ def default_classes() -> tuple[dict[str, AlbumClass], list[str]]:
     return {name: AlbumClass(**fields) for name, fields in data["classes"].items()}, data["no_class"]
 
 
+def default_things() -> dict[str, str]:
+    groups = tomllib.loads((RESOURCES / "things.toml").read_text(encoding="utf-8"))
+    return {" ".join(thing.split()): group for group, text in groups.items() for thing in text.split(",")}
+
+
 def weights_json(weights: Weights) -> str:
     document = {
         "format": FORMAT,
@@ -80,6 +87,7 @@ def weights_json(weights: Weights) -> str:
         "captioner": weights.captioner,
         "classes": {name: asdict(album_class) for name, album_class in weights.classes.items()},
         "no_class": weights.no_class,
+        "things": weights.things,
         "centre": _encode(weights.centre),
         "vectors": {text: _encode(vector) for text, vector in weights.vectors.items()},
     }
@@ -101,11 +109,13 @@ def load_weights(path: Path | None, encoder: str) -> Weights:
         classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
         vectors = {text: _decode(data) for text, data in document["vectors"].items()}
         prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
+        prompts += map(word_prompt, document["things"])
         if unembedded := [prompt for prompt in prompts if prompt not in vectors]:
             raise ValueError(f"the prompt {unembedded[0]!r} has no vector")
         return Weights(
             classes,
             document["no_class"],
+            dict(document["things"]),
             vectors,
             _decode(document["centre"]),
             encoder,

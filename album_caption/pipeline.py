@@ -19,6 +19,7 @@ from album_caption.words.compose import compose
 from album_caption.words.folder_name import hinted_classes
 from album_caption.words.tags import derive_tags
 from album_caption.words.templates import Templates
+from album_caption.words.things import sight_things, themes_of
 
 
 class Pipeline:
@@ -53,7 +54,9 @@ class Pipeline:
         count = options.key_photos or usual_count(len(looks), len(events))
         events = picker.pick(count, models.faces(picker.shortlist(count)) if options.faces else {})
 
-        evidence = gather_evidence(events, looks, ballots, weights, options, models)
+        sightings = sight_things(album.photos, looks, weights)
+        album = replace(album, events=tuple(events), themes=themes_of(album.photos, sightings))
+        evidence = gather_evidence(album, looks, ballots, sightings, weights, options, models)
         album = replace(album, events=tuple(caption_key_photos(events, evidence, options, models)))
 
         album = compose(album, name, options.length, weights, self._templates)

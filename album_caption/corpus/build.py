@@ -7,7 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.album import UNKNOWN, Photo, Skipped
-from album_caption.classes import AlbumClass, Weights, default_classes, load_weights, plain_name, word_prompt
+from album_caption.classes import (
+    AlbumClass,
+    Weights,
+    default_classes,
+    default_things,
+    load_weights,
+    plain_name,
+    word_prompt,
+)
 from album_caption.english.lexicon import telling_lemmas, upper_first
 from album_caption.errors import AlbumError, UnreadableError
 from album_caption.models.cached import Models
@@ -37,6 +45,8 @@ def build_weights(corpus: Path, credit: str, models: Models) -> tuple[Weights, l
 
     uses = Counter(word for of_class in captions.values() for text in of_class for word in telling_lemmas(text))
     words = sorted(word for word, count in uses.items() if count >= MIN_PHOTOS)
+    things = default_things()
+    words += things
     texts = [
         *no_class,
         *(prompt for known in classes.values() for prompt in known.prompts),
@@ -45,7 +55,7 @@ def build_weights(corpus: Path, credit: str, models: Models) -> tuple[Weights, l
     vectors = dict(zip(texts, models.embed_texts(texts), strict=True))
     centre = _centre(photos, models) if len(classes) >= VARIED_CLASSES else load_weights(None, str(ENCODER)).centre
     captioner = models.loader.model or str(CAPTIONER)
-    return Weights(classes, no_class, vectors, centre, str(ENCODER), captioner, credit), skipped
+    return Weights(classes, no_class, things, vectors, centre, str(ENCODER), captioner, credit), skipped
 
 
 def _centre(photos: list[Photo], models: Models) -> np.ndarray:

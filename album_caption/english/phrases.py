@@ -116,7 +116,11 @@ def _verbs(words: list[str]) -> set[int]:
         elif before in ("he", "she", "it", "they", "that", "who"):
             is_verb = True
         elif before == "and":
-            is_verb = has_finite and word.endswith("s") and (lemma(word) in _USUAL_VERBS or after in ARTICLES)
+            is_verb = (
+                has_finite
+                and word.endswith("s")
+                and (after in ARTICLES or (lemma(word) in _USUAL_VERBS and after[0].isalpha()))
+            )
         elif before in DETERMINERS or before in lexicon.LINKS:
             is_verb = False
         else:

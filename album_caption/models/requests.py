@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+KEYWORD_SLOTS, FORM_SLOTS, FORM_TOKENS = 8, 6, 5
+"""The most boosts of a request, forms of a boost and tokens of a form; a GPU's graph needs fixed shapes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Style:

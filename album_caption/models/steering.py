@@ -15,12 +15,11 @@ from torch.nn.functional import pad
 
 from album_caption.english import sentence
 from album_caption.english.lexicon import CAPITALISED
-from album_caption.models.requests import Boost, Sentence, Style
+from album_caption.models.requests import FORM_SLOTS, FORM_TOKENS, KEYWORD_SLOTS, Boost, Sentence, Style
 
 EMPTY = -1
 """Fills a history before its first token, and a keyword's form after its last."""
 
-KEYWORD_SLOTS, FORM_SLOTS, FORM_TOKENS = 8, 6, 5
 OPENING_TOKENS = 6
 BANNED = -1e4
 NAME_MARGIN = 1.0

@@ -11,10 +11,14 @@ from album_caption.classes import Weights
 from album_caption.events.vote import Ballots, share_for
 from album_caption.models.looks import Looks, vectors_of
 
-PARTS = {"typical": 0.8, "telling": 0.7, "sharp": 0.9, "people": 0.3, "liked": 0.8, "novel": 1.1}
+PARTS = {"typical": 1.2, "telling": 0.5, "sharp": 1.0, "people": 0.25, "liked": 1.0, "novel": 0.5}
 """What each part of a Merit counts for."""
 DUPLICATE, DIFFERENT = 0.93, 0.75
 """Cosines: from the first, two photos are near-duplicates; under the second, wholly different."""
+UNRELATED = 0.6
+"""The cosine from which a key photo begins to stand for another photo."""
+SAMPLE = 300
+"""The most photos of an event that its candidates are compared with."""
 SHORTLIST = 2
 """Faces are looked for in this many photos for each key photo."""
 
@@ -40,7 +44,7 @@ class Picker:
         """The events with their key photos. Given `faces`, only photos in it are considered."""
         pools = [{p: m for p, m in merits.items() if p in faces} or merits for merits in self._merits]
         pools = [{p: replace(m, people=_people(faces.get(p, ()))) for p, m in pool.items()} for pool in pools]
-        races = [_Race(pool, self._looks) for pool in pools]
+        races = [_Race(pool, event, self._looks) for pool, event in zip(pools, self._events, strict=True)]
         picked: list[dict[Photo, Merit]] = [{} for _ in races]
         chosen: list[np.ndarray] = []
         while len(chosen) < count and (running := [index for index, race in enumerate(races) if race.is_open]):
@@ -53,8 +57,13 @@ class Picker:
                 race.note_pick(chosen[-1])
 
         def keys(event: Event, merits: dict[Photo, Merit]) -> tuple[KeyPhoto, ...]:
-            photos = (photo for photo in event.photos if photo in merits)
-            return tuple(KeyPhoto(p, merits[p], len(faces[p]) if p in faces else None) for p in photos)
+            photos = [photo for photo in event.photos if photo in merits]
+            if not photos:
+                return ()
+            nearest = (vectors_of(event.photos, self._looks) @ vectors_of(photos, self._looks).T).argmax(1)
+            sizes = np.bincount(nearest, minlength=len(photos)).tolist()
+            counts = (len(faces[photo]) if photo in faces else None for photo in photos)
+            return tuple(map(KeyPhoto, photos, map(merits.__getitem__, photos), counts, sizes))
 
         return [replace(e, key_photos=keys(e, merits)) for e, merits in zip(self._events, picked, strict=True)]
 
@@ -62,12 +71,14 @@ class Picker:
 class _Race:
     """One event's candidates, and how near each is to anything picked so far."""
 
-    def __init__(self, merits: dict[Photo, Merit], looks: Looks) -> None:
+    def __init__(self, merits: dict[Photo, Merit], event: Event, looks: Looks) -> None:
         self._merits, self._photos = merits, list(merits)
         self._vectors = vectors_of(self._photos, looks)
         self._fixed = np.array([score(merit) for merit in merits.values()])
         self._sharpness = np.array([looks[photo].sharpness for photo in self._photos])
         self._nearest = np.zeros(len(merits))
+        self._sample = vectors_of(event.photos[:: 1 + len(event.photos) // SAMPLE], looks)
+        self._covered = np.full(len(self._sample), UNRELATED, dtype=np.float32)
 
     @property
     def is_open(self) -> bool:
@@ -76,15 +87,21 @@ class _Race:
     def note_pick(self, vector: np.ndarray) -> None:
         if self._photos:
             self._nearest = np.maximum(self._nearest, self._vectors @ vector)
+            self._covered = np.maximum(self._covered, self._sample @ vector)
 
     def best(self) -> tuple[Photo, Merit]:
         is_free = self._nearest < DUPLICATE
         novel = np.clip((DUPLICATE - self._nearest) / (DUPLICATE - DIFFERENT), 0, 1)
-        leader = int(np.where(is_free, self._fixed + PARTS["novel"] * novel, -np.inf).argmax())
+        # A typical photo is one that stands for many that no earlier pick does.
+        gain = np.maximum(np.minimum(self._vectors @ self._sample.T, DUPLICATE) - self._covered, 0).sum(1)
+        typical = gain / max(1e-6, float(gain[is_free].max()))
+        total = self._fixed + PARTS["typical"] * typical + PARTS["novel"] * novel
+        leader = int(np.where(is_free, total, -np.inf).argmax())
         # Of several takes of the leader's view, the owner's favourite wins, and then the sharpest.
         takes = np.flatnonzero(is_free & (self._vectors @ self._vectors[leader] >= DUPLICATE))
         index = max(takes, key=lambda i: (self._merits[self._photos[i]].liked, self._sharpness[i], i == leader))
-        return self._photos[index], replace(self._merits[self._photos[index]], novel=round(float(novel[index]), 3))
+        photo, parts = self._photos[index], (round(float(part[index]), 3) for part in (typical, novel))
+        return photo, replace(self._merits[photo], typical=next(parts), novel=next(parts))
 
 
 def score(merit: Merit) -> float:
@@ -95,17 +112,13 @@ def _merits(event: Event, looks: Looks, ballots: Ballots, weights: Weights) -> d
     photos = [photo for photo in event.photos if not photo.facts.rejected]
     if not photos:
         return {}
-    vectors = vectors_of(photos, looks)
-    likeness = vectors @ (vectors.sum(0) / np.linalg.norm(vectors.sum(0)))
-    # Being the very closest to the mean is no virtue; it is the outliers that should lose.
-    typical = np.clip(1 - (np.percentile(likeness, 75) - likeness) / 0.2, 0, 1)
     sharpness = np.array([looks[photo].sharpness for photo in photos])
     sharp = np.clip(sharpness / max(1.0, float(np.median(sharpness))), 0, 1)
     merits = {}
-    for photo, is_typical, is_sharp in zip(photos, typical, sharp, strict=True):
+    for photo, is_sharp in zip(photos, sharp, strict=True):
         telling = 0.3 * (1 - ballots[photo][-1]) + 0.7 * share_for(event.vote.name, ballots[photo], weights)
         liked = 1.0 if photo.facts.favourite else min(1.0, max(0.0, ((photo.facts.rating or 0) - 2) / 3))
-        parts = (round(float(part), 3) for part in (is_typical, telling, is_sharp, 0, liked, 0))
+        parts = (round(float(part), 3) for part in (0, telling, is_sharp, 0, liked, 0))
         merits[photo] = Merit(*parts)
     return merits
 

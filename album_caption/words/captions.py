@@ -1,12 +1,11 @@
 """From key photos to their captions: draft, weigh the keywords, decode candidates, select."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from album_caption.album import Event, Photo
+from album_caption.album import Album, Event, Photo
 from album_caption.classes import Weights, word_prompt
 from album_caption.english.lexicon import lemma, split_words, telling_lemmas
 from album_caption.errors import AlbumError, UnreadableError
@@ -18,6 +17,7 @@ from album_caption.options import Options
 from album_caption.summary.neighbours import neighbours
 from album_caption.words.keywords import Evidence, weigh_keywords
 from album_caption.words.selection import ALBUM_WORDS, rank, requests_for
+from album_caption.words.things import Sighting, misnamed, thing_vectors
 
 FITS = 0.3
 """The share of a photo's own vote, for the class or one that it includes, from which it fits the occasion."""
@@ -26,20 +26,23 @@ SHOWS = 0.6
 
 
 def gather_evidence(
-    events: Sequence[Event],
+    album: Album,
     looks: Looks,
     ballots: Ballots,
+    sightings: Mapping[Photo, Sighting],
     weights: Weights,
     options: Options,
     models: Models,
 ) -> dict[Photo, Evidence]:
     """Draft a caption for each key photo and its neighbours."""
+    events = album.events
     around = {key.photo: neighbours(event, key.photo, looks) for event in events for key in event.key_photos}
     others = dict.fromkeys(photo for near in around.values() for photo in near if photo not in around)
     drafts = _write(dict.fromkeys(around, (Request(),)), models, "Drafting")
     drafts |= _write(dict.fromkeys(others, (Request(),)), models, "Drafting neighbours", rough=True)
-    unknown = [prompt for prompt in map(word_prompt, owners_words(options)) if prompt not in weights.vectors]
-    vectors = ChainMap(dict(zip(unknown, models.embed_texts(unknown), strict=True)), dict(weights.vectors))
+    vectors = thing_vectors(weights) | dict(weights.vectors)
+    unknown = [prompt for prompt in map(word_prompt, owners_words(options)) if prompt not in vectors]
+    vectors |= dict(zip(unknown, models.embed_texts(unknown), strict=True))
 
     def evidence(photo: Photo, class_name: str) -> Evidence:
         return Evidence(
@@ -48,7 +51,8 @@ def gather_evidence(
             album_class=weights.classes.get(class_name),
             fits_class=share_for(class_name, ballots[photo], weights, or_included=True) >= FITS,
             name_words=_name_words(class_name) if share_for(class_name, ballots[photo], weights) >= SHOWS else (),
-            rival_words=_rival_words(class_name, weights),
+            rival_words=_rival_words(class_name, weights) | misnamed(drafts[photo][0].text, sightings.get(photo)),
+            sighted=sightings[photo].word if photo in sightings else None,
             look=np.subtract(vectors_of([photo], looks)[0], weights.centre),
             vectors=vectors,
         )

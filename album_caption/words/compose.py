@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from album_caption.album import Album, Event, Photo
+from album_caption.album import UNKNOWN, Album, Event, Photo
 from album_caption.classes import Weights
 from album_caption.english.lexicon import FILLER, content_lemmas
 from album_caption.options import Length
@@ -14,8 +14,11 @@ from album_caption.words.scenes import Scenes
 from album_caption.words.templates import Templates
 
 SCENES = {"short": 2, "medium": 4, "long": 8}
+THEMES = {"short": 0, "medium": 4, "long": 7}
 EVENTS = {"short": 2, "medium": 5, "long": 9}
-"""The most scenes of a single event, and the most events, that a description tells."""
+"""The most scenes of a single event, further themes and events that a description tells."""
+MINOR_SHARE = 0.25
+"""Of the mean event's photos."""
 LINE_SCENES = 2
 MAIN_KINDS_SHARE = 0.6
 
@@ -67,17 +70,25 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
     )
     yield opening
     scenes, shown = Scenes(f"{occasion} {album.vote.name}"), [event for event in album.events if event.key_photos]
-    if not shown:
-        return
-    if _is_one_occasion(shown):
-        phrases = scenes.tell(album.key_photos, SCENES[length])
+    if len(shown) > 1:
+        # A few last snaps of the same thing are no chapter of their own.
+        least, usual = MINOR_SHARE * count / len(shown), (album.vote.name, UNKNOWN)
+        shown = [event for event in shown if len(event.photos) >= least or event.vote.name not in usual] or shown
+    if shown and _is_one_occasion(shown):
+        phrases = scenes.tell([key for event in shown for key in event.key_photos], SCENES[length])
         timed = all(key.photo.taken for key in album.key_photos)
         yield templates.render("scenes", scenes=phrases, timed=timed, photos=count, opened=bool(opening))
-        return
+    elif shown:
+        yield from _steps(album, _main_events(shown, EVENTS[length]), SCENES[length], scenes, weights, templates)
+    if themes := scenes.untold(album.themes, THEMES[length] if count > 1 else 0):
+        yield templates.render("themes", themes=themes)
 
-    told = _main_events(shown, EVENTS[length])
+
+def _steps(
+    album: Album, told: list[Event], most: int, scenes: Scenes, weights: Weights, templates: Templates
+) -> Iterator[str]:
     # Each event gets one scene, and the spare ones go to the larger.
-    spare = max(0, SCENES[length] + 1 - len(told)) / sum(len(event.photos) for event in told)
+    spare = max(0, most + 1 - len(told)) / sum(len(event.photos) for event in told)
     named, place, before = {album.vote.name}, album.place, None
     for step, event in enumerate(told):
         new = "" if event.vote.name in named else _occasion(event, weights)
@@ -86,7 +97,6 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
             "step",
             step=step,
             last=event is album.events[-1] or (event is told[-1] and not album.events[-1].start),
-            opened=bool(opening),
             occasion=new,
             where=event.place if event.place and (not place or event.place.name != place.name) else "",
             when=dates.after(before, event.start) if before and event.start else "",
@@ -135,8 +145,11 @@ def _kind(of: Album | Event, weights: Weights) -> Sequence[str]:
     """The class's title and occasion, or more exact ones if the captions agree on them."""
     if not (known := weights.classes.get(of.vote.name)):
         return "", ""
-    said = Counter(word for key in of.key_photos for word in content_lemmas(key.caption))
-    kinds = (kind for word, kind in known.kinds.items() if 2 * said[word] >= max(2, len(of.key_photos)))
+    kinds = (
+        kind
+        for word, kind in known.kinds.items()
+        if 2 * sum(word in key.caption.lower() for key in of.key_photos) >= max(2, len(of.key_photos))
+    )
     return next(kinds, (known.title, known.occasion))
 
 

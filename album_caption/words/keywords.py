@@ -15,6 +15,8 @@ UNLISTED = 0.15
 """The weight of a word that is not in the class's table."""
 OCCASION = 0.7
 """The least weight of the class's own name, for a photo that votes for the class."""
+SIGHTED = 0.6
+"""The least weight of the thing that the encoder sees in the photo."""
 # How much more a photo must resemble a word than the corpus's mean photo does, in cosine. These were
 # read off the tuning half of the caption set, where one word in fifty passes 0.05.
 PLAUSIBLE, SUPPORTED = 0.0, 0.04
@@ -33,7 +35,9 @@ class Evidence:
     name_words: Sequence[str]
     """The words of the class's name, if the photo itself votes for that class."""
     rival_words: frozenset[str]
-    """The names of other occasions."""
+    """Words to avoid: the names of other occasions, and the draft's wrong name for the sighted thing."""
+    sighted: str | None
+    """The listed thing that the photo clearly shows."""
     look: np.ndarray
     """The photo's embedding less the corpus's mean."""
     vectors: Mapping[str, np.ndarray]
@@ -67,6 +71,8 @@ def weigh_keywords(evidence: Evidence, owners: Sequence[str] = ()) -> tuple[Keyw
         if word not in evidence.rival_words and (word in own or (evidence.support(word) or 0) >= SUPPORTED)
     }
     weights |= {word: max(OCCASION, weights.get(word, 0)) for word in evidence.name_words}
+    if evidence.sighted:
+        weights[evidence.sighted] = max(SIGHTED, weights.get(evidence.sighted, 0))
     top = max([1.0, *weights.values()])
     weights |= {word: top for word in owners if word in own or (evidence.support(word) or 0) >= SUPPORTED}
     best = sorted(weights.items(), key=lambda item: (-item[1], item[0] not in owners))[:MAX_KEYWORDS]

@@ -7,10 +7,15 @@ from album_caption.album import KeyPhoto
 from album_caption.english.lexicon import FILLER, content_lemmas, telling_lemmas
 from album_caption.english.phrases import as_phrase
 
+MIN_NEW_SHARE, MIN_AGREEMENT = 0.4, 0.5
+"""A scene is left out if less of it is new than this, or if its caption's candidates agreed less."""
 FEW_SCENES = 3
-MIN_NEW_SHARE, MIN_AGREEMENT = 0.5, 0.5
-"""Past the first few, a scene is left out if less of it is new, or if its caption's candidates agreed less."""
+"""Past this many, so is a scene that only one photo shows."""
+KEPT_KEYWORD = 0.3
+LONGEST_SCENE = 10
+"""Words. The tail of a longer caption is mostly trivia, and holds most mistakes; a strong keyword saves it."""
 
+_TAIL = re.compile(r",? (?:with|that|which|while|as) |, (?=\w+(?:ing|ed) )")
 _FAR = ("in the background", "in the distance", "beyond")
 _LEAD = re.compile(r"an? ([\w ]*?(?:scene|event|gathering|party|celebration|ceremony)) with ")
 _CROWD = re.compile(r"^a (?:large |small )?group of (?=\w)")
@@ -20,6 +25,7 @@ _ASIDE = re.compile(
     r"|(?<=family) of (?:three|four|five|six|seven|eight)\b|(?<=group of )(?:two|three|four|five|six) "
 )
 """Words that suit a caption but not a story."""
+_MIXED = re.compile(r"\b(?:three|four|five|six|several) (?:other )?(?:wo)?men\b")
 _MANY = re.compile(r"\b(?:four|five|six|seven|eight|nine|ten)\b(?!-)")
 _SETTING_START = re.compile(r" (?:at|in|on|outside|inside|near|by|beside|under) ")
 _INNER_LINK = re.compile(r" (?:at|during|in|on|with|of|and|for) ")
@@ -37,6 +43,15 @@ class Scenes:
         self._occasions.update(content_lemmas(occasion))
         self._told |= self._occasions
 
+    def untold(self, themes: Sequence[str], most: int) -> list[str]:
+        fresh: list[str] = []
+        for theme in themes:
+            stems = tuple(telling_lemmas(theme) or content_lemmas(theme))
+            if len(fresh) < most and not any(word.startswith(stems) for word in self._told):
+                fresh.append(theme)
+                self._told.update(content_lemmas(theme))
+        return fresh
+
     def tell(self, keys: Sequence[KeyPhoto], most: int) -> list[str]:
         """Phrases, in the photos' order, for those that add most. The first is told even if it adds little."""
         chosen: set[int] = set()
@@ -50,7 +65,7 @@ class Scenes:
             told.update(content_lemmas(keys[best].caption))
         phrases: list[str] = []
         for index in sorted(chosen):
-            phrase = self._phrase(keys[index].caption)
+            phrase = self._phrase(keys[index])
             joined = next(((i, both) for i, said in enumerate(phrases) if (both := _joined(said, phrase))), None)
             if joined:
                 phrases[joined[0]] = joined[1]
@@ -58,16 +73,17 @@ class Scenes:
                 phrases.append(phrase)
         return phrases
 
-    def _phrase(self, caption: str) -> str:
-        phrase = _MANY.sub("several", _ASIDE.sub("", as_phrase(caption)))
+    def _phrase(self, key: KeyPhoto) -> str:
+        phrase = _MANY.sub("several", _MIXED.sub("several people", _ASIDE.sub("", as_phrase(key.caption))))
         phrase = _without_known_setting(_without_known_lead(phrase, self._occasions), self._told)
+        phrase = _shortened(phrase, {k.word for k in key.keywords if k.weight >= KEPT_KEYWORD})
         if " in the background" in phrase:
             phrase = phrase.replace("in the background", _FAR[self._backgrounds % len(_FAR)])
             self._backgrounds += 1
         if _CROWD.match(phrase):
             self._crowds += 1
             phrase = phrase if self._crowds == 1 else _CROWD.sub("", phrase)
-        self._told.update(content_lemmas(caption))
+        self._told.update(content_lemmas(phrase))
         return phrase
 
 
@@ -77,12 +93,19 @@ def _news(key: KeyPhoto, told: set[str], is_strict: bool) -> float:
     new = [word for word in telling_lemmas(key.caption) if word not in told]
     weight = sum(keyword.weight for keyword in key.keywords if keyword.word in new)
     plain = sum(word not in told and word in FILLER for word in said)
-    fresh = min(2.5, len(new) + 0.25 * plain) + weight
-    sure = key.candidates[0].agreement if len(key.candidates) > 1 else 1.0
+    fresh = min(2.0, len(new) + 0.25 * plain) + weight
+    sure = key.sureness
     share = len(new) / max(1, len(telling_lemmas(key.caption)))
-    if not new or sure < MIN_AGREEMENT / 2 or (is_strict and (share < MIN_NEW_SHARE or sure < MIN_AGREEMENT)):
+    if not new or share < MIN_NEW_SHARE or sure < MIN_AGREEMENT or (is_strict and key.stands_for < 2):
         return 0.0
-    return fresh * (0.3 + key.merit.typical + key.merit.telling) * share * sure**2
+    return fresh * key.stands_for * share * sure**2
+
+
+def _shortened(phrase: str, keywords: set[str]) -> str:
+    tail = max((match.start() for match in _TAIL.finditer(phrase)), default=0)
+    rest, is_long = phrase[:tail], len(phrase.split()) > LONGEST_SCENE
+    is_trivia = keywords.isdisjoint(content_lemmas(phrase[tail:])) and len(rest.split()) >= LONGEST_SCENE // 2
+    return rest if is_long and is_trivia and len(telling_lemmas(rest)) >= 2 else phrase
 
 
 def _joined(first: str, second: str) -> str | None:

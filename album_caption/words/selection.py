@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from album_caption.album import Candidate, Keyword
-from album_caption.english.lexicon import content_lemmas, inflections, lemma, spelled, telling_lemmas
+from album_caption.english.lexicon import content_lemmas, inflections, lemma, telling_lemmas
 from album_caption.english.phrases import noun_phrases, repeats_itself
-from album_caption.models.requests import Boost, Request, Sentence
+from album_caption.models.requests import FORM_SLOTS, Boost, Request, Sentence
+from album_caption.photos.ahead import chunks
 from album_caption.words.keywords import PLAUSIBLE, SUPPORTED, Evidence
 
 # Asked in different words, the model keeps what it sees and varies what it guesses.
@@ -22,7 +23,7 @@ PROMPTS = (
 """Each with the occasion, and without it."""
 
 # What each part counts for in a candidate's score, chosen on the tuning half of the albums.
-LIKELIHOOD, KEYWORDS, AGREEMENT = 0.4, 0.8, 0.3
+LIKELIHOOD, KEYWORDS, AGREEMENT = 0.4, 0.9, 0.3
 SAID_BEFORE, RIVAL, VAGUE = 0.5, 0.8, 0.3
 DOUBT = 0.45
 """A word with more trust than this adds to a caption, and one with less takes away."""
@@ -34,8 +35,16 @@ AVOID = -8.0
 ALBUM_WORDS = frozenset(("trip", "visit", "tour", "nature"))
 """These say what an album is, and make a poor caption of any one photo."""
 
-_VAGUE = re.compile(r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b", re.I)
-"""Empty verbs, and counts past three, which the model mostly gets wrong."""
+_PEOPLE = frozenset(
+    "person people man woman boy girl child baby couple group crowd family friend visitor guest tourist bride "
+    "groom graduate student band audience spectator attendee".split()
+)
+_VAGUE = re.compile(
+    r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b"
+    r"|, (one|the|a) [\w ]+ (is|are) |\bbody of water\b",
+    re.IGNORECASE,
+)
+"""Empty words, run-on sentences, and counts past three, which the model mostly gets wrong."""
 
 
 def requests_for(evidence: Evidence, keywords: Sequence[Keyword], boost: float) -> list[Request]:
@@ -43,8 +52,8 @@ def requests_for(evidence: Evidence, keywords: Sequence[Keyword], boost: float) 
     # Pushing a word that means nothing to the class would only make the candidates echo a draft, right or wrong.
     pushed = (k for k in keywords if k.word in evidence.table or k.weight > PUSHED)
     boosts = tuple(Boost(inflections(k.word), round(boost * k.weight**0.5, 1)) for k in pushed)
-    if evidence.rival_words:
-        boosts += (Boost(tuple(spelled(word) for word in sorted(evidence.rival_words)), AVOID),)
+    avoided = [form for word in sorted(evidence.rival_words) for form in inflections(word)[:2]]
+    boosts += tuple(Boost(tuple(forms), AVOID) for forms in chunks(avoided, FORM_SLOTS))
     occasion = evidence.album_class.occasion if evidence.album_class and evidence.fits_class else None
     prompts = (told.format(occasion=occasion) if occasion else plain for told, plain in PROMPTS)
     return [Request(), *(Request(prompt, boosts) for prompt in prompts if boost)]
@@ -104,6 +113,10 @@ def _nouns(text: str) -> list[str]:
     return [word for word in telling_lemmas(text) if word in nouns]
 
 
+def _shows_people(text: str) -> bool:
+    return any(word in _PEOPLE or word.endswith(("er", "ist")) for word in content_lemmas(text))
+
+
 def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded: set[str]) -> str | None:
     if repeats_itself(text):
         return "repeats itself"
@@ -111,6 +124,8 @@ def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded:
         return None
     if set(telling_lemmas(text)) <= set(evidence.occasion_words) and telling_lemmas(evidence.draft):
         return "names only the occasion"
+    if _PEOPLE.intersection(content_lemmas(text)) and not _shows_people(evidence.draft):
+        return "adds people that the draft did not see"
     if ALBUM_WORDS.intersection(content_lemmas(text)):
         return "describes the album and not the photo"
     backed = {*content_lemmas(evidence.draft), *evidence.occasion_words}

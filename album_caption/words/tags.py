@@ -9,12 +9,16 @@ from album_caption.english import lexicon
 from album_caption.english.lexicon import FILLER, lemma, readings, spelled
 from album_caption.english.phrases import noun_phrases
 from album_caption.words.keywords import SUPPORTED, Evidence
+from album_caption.words.things import thing_word
 
 PHRASE_BONUS = 1.2
 SUBJECT = 1.6
 """What the first thing that a caption names counts for."""
 NEIGHBOUR, KEYWORD = 0.4, 0.5
 """What a mention counts for in a neighbour's draft and as a keyword, where a caption's counts for 1."""
+MIN_SCORE = 0.25
+THEME = 3.0
+"""What the album's commonest theme counts for."""
 OWNERS_SHARE = 0.5
 """A keyword that the owner gave to this share of the photos is one of the album's tags."""
 
@@ -36,23 +40,25 @@ def derive_tags(
     tags: dict[tuple[str, ...], str] = {}
     for tag in [*asked, *list(kinds)[:3], *places, *owners]:
         tags.setdefault(_identity(tag), tag)
-    for tag in sorted(scores, key=lambda tag: -scores[tag]):
+    for tag in sorted((tag for tag in scores if scores[tag] >= MIN_SCORE), key=lambda tag: -scores[tag]):
         # "cake" adds nothing to "birthday cake", wherever the two rank.
         tag = max(
             (t for t in scores if tag in t.split() and 2 * scores[t] >= scores[tag]),
             default=tag,
             key=scores.__getitem__,
         )
-        if not any(set(_identity(tag)) <= set(known) for known in tags):
+        if not any(_identity(tag)[-1] in known for known in tags):
             tags[_identity(tag)] = spelled(tag)
     return tuple(tags.values())[:count]
 
 
 def _scores(album: Album, evidence: Mapping[Photo, Evidence]) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
+    for rank, theme in enumerate(album.themes):
+        scores[thing_word(theme)] += THEME / (1 + rank) ** 0.5
     for key in album.key_photos:
-        known = evidence[key.photo]
-        mentions = [(thing, 1.0 if index else SUBJECT) for index, thing in enumerate(_things(key.caption))]
+        known, sure = evidence[key.photo], key.sureness**2
+        mentions = [(thing, sure * (1.0 if index else SUBJECT)) for index, thing in enumerate(_things(key.caption))]
         for draft in (key.draft, *(draft for draft, _ in known.neighbours)):
             things = (thing for thing in _things(draft) if _is_supported(thing, known))
             mentions += [(thing, NEIGHBOUR) for thing in things]
