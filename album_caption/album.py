@@ -107,6 +107,8 @@ class Candidate:
     score: float
     fault: str | None = None
     """What ruled it out, whatever its score."""
+    doubts: tuple[str, ...] = ()
+    """Its nouns that neither the other candidates nor the photo bear out."""
 
 
 @dataclass(frozen=True, slots=True)

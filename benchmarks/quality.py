@@ -41,8 +41,25 @@ def captions(data, speeds, with_peer):
         row(name, *scores, f"{sum(invented[::2])} + {sum(invented[1::2])} of {len(texts)}", flawed, f"{length:.1f}")
 
 
+def album_labels(data):
+    with (data / "albums/labels.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def classes(data, speeds):
+    """The class alone, which is quick to get even in full precision."""
+    labels = album_labels(data)
+    header("Album classes", "Right", "Wrong")
+    for speed in speeds:
+        quick = {"speed": speed, "key_photos": 1, "boost": 0, "faces": False}
+        names = [album_caption.describe(data / "albums" / label["album"], **quick).vote.name for label in labels]
+        pairs = zip(labels, names, strict=True)
+        wrong = [f"{label['album']}: {name}" for label, name in pairs if name not in label["event"].split("|")]
+        row(speed, f"{len(labels) - len(wrong)} of {len(labels)}", ", ".join(wrong))
+
+
 def albums(data, speeds):
-    labels = list(csv.DictReader((data / "albums/labels.csv").open(encoding="utf-8")))
+    labels = album_labels(data)
     header("Albums", "Half", "Right class", "Class words: caption / draft", "Ratio", "Flawed captions", "Wrong")
     for speed in speeds:
         described = [album_caption.describe(data / "albums" / label["album"], speed=speed) for label in labels]
@@ -95,7 +112,7 @@ def screenshot(rng):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=["captions", "albums", "no-class"])
+    parser.add_argument("--only", nargs="+", choices=["captions", "albums", "classes", "no-class"])
     parser.add_argument("--speeds", nargs="+", default=["default"], choices=["default", "fast", "precise"])
     parser.add_argument("--no-peer", action="store_true", help="leave out the stock prompt, which is slow")
     given = parser.parse_args()
@@ -103,5 +120,7 @@ if __name__ == "__main__":
         captions(given.data, given.speeds, not given.no_peer)
     if not given.only or "albums" in given.only:
         albums(given.data, given.speeds)
+    if given.only and "classes" in given.only:
+        classes(given.data, given.speeds)
     if not given.only or "no-class" in given.only:
         no_class(given.data)

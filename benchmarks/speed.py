@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,12 @@ def measure(command, cache=None):
     return Run(seconds, usage.ru_maxrss * 1024 / 1e9)
 
 
+def built(make, *arguments):
+    """In a process of its own: a child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(make, *arguments).result()
+
+
 def compare(name, ours, baseline):
     ratio = baseline.seconds / ours.seconds
     row(name, f"{ours.seconds:.2f}", f"{baseline.seconds:.1f}", f"{ratio:.1f}x", f"{ours.gigabytes:.2f}")
@@ -62,7 +69,7 @@ def against_peer(label, folder):
 
 
 def camera(data, work):
-    folder = photo_sets.first(photo_sets.camera_set(data, work / "camera", 60), work / "60", 60)
+    folder = photo_sets.first(built(photo_sets.camera_set, data, work / "camera", 60), work / "60", 60)
     peer = against_peer("60 camera photos", folder)
     for call, use in (("caption", "list(result)"), ("describe", "result.title")):
         compare(
@@ -75,14 +82,14 @@ def small(data, work):
 
 
 def large(data, work):
-    folder = photo_sets.camera_set(data, work / "camera", 600)
+    folder = built(photo_sets.camera_set, data, work / "camera", 600)
     peer = measure([sys.executable, HERE / "peer.py", folder])
     compare("`describe`, 600 camera photos", measure([*OURS, "describe", folder]), peer)
     compare("`caption`, 600 camera photos", measure([*OURS, "caption", folder]), peer)
 
 
 def added(data, work):
-    source = photo_sets.camera_set(data, work / "camera", 600)
+    source = built(photo_sets.camera_set, data, work / "camera", 600)
     shutil.rmtree(work / "growing", ignore_errors=True)
     with tempfile.TemporaryDirectory() as cache:
         first = measure([*OURS, "describe", photo_sets.first(source, work / "growing", 500)], cache)

@@ -93,7 +93,7 @@ def look(*texts, noise=0.0, sharpness=50.0, seed=0):
 
 def key(of, caption):
     won = Candidate(caption, -1.0, 0.0, 1.0, 0.0)
-    return KeyPhoto(of, Merit(1, 1, 1, 0, 0, 1), caption=caption, draft=caption, candidates=(won,))
+    return KeyPhoto(of, Merit(1, 1, 1, 0, 0, 1), stands_for=3, caption=caption, draft=caption, candidates=(won,))
 
 
 def command(*arguments):

@@ -81,6 +81,7 @@ def _reasons(key: KeyPhoto) -> Iterator[str]:
     yield "keywords: " + (", ".join(f"{k.word} {k.weight:.2f}" for k in key.keywords) or "none")
     for place, c in enumerate(key.candidates):
         why = c.fault or f"likelihood {c.likelihood:.2f}, keywords {c.keywords:.2f}, agreement {c.agreement:.2f}"
+        why += f"; doubtful: {', '.join(c.doubts)}" if c.doubts else ""
         yield f"{'lost' if place else 'won '} {c.score:+.2f} {c.text}{' [draft]' * (c.text == key.draft)} ({why})"
 
 

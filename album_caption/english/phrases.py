@@ -159,6 +159,7 @@ def _is_content(word: str) -> bool:
 
 
 def repeats_itself(caption: str) -> bool:
-    """Whether one thing is named twice, as in "a birthday cake at a birthday party"."""
+    """Whether one thing is named twice, as in "a park with a car park" or "a hiker hiking"."""
     nouns = [lemma(word) for phrase in noun_phrases(caption) for word in phrase if lemma(word) not in lexicon.FILLER]
-    return len(set(nouns)) < len(nouns)
+    is_tautology = any(f"{noun[:-2]}ing" in caption for noun in nouns if noun.endswith("er"))
+    return len(set(nouns)) < len(nouns) or is_tautology

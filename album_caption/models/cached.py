@@ -21,7 +21,7 @@ from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
 
 # Photos in one pass of the tower.
-CPU_PHOTOS, GPU_PHOTOS = 4, 64
+CPU_PHOTOS, GPU_PHOTOS = 2, 64
 PHOTOS_PER_COMMIT = 64
 TEXTS_AT_ONCE = 32
 

@@ -10,7 +10,7 @@ from types import ModuleType
 import numpy as np
 from PIL import Image, ImageFile
 
-SIDE = 800
+SIDE = 720
 """The longer side that faces are looked for at. The detector finds those of 80 pixels and up."""
 
 

@@ -12,6 +12,7 @@ from album_caption.models.device import Hardware
 Projection = Callable[[Tensor], Tensor]
 
 ROTATION_WIDTH = 64
+ROWS_AT_ONCE = 256
 
 
 def projection(layers: Sequence[nn.Linear], hardware: Hardware) -> Projection:
@@ -33,9 +34,14 @@ class Int8Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None, bits: int) -> None:
         super().__init__()
-        weight = _rotate(weight).float()
-        self._scales = _peak(weight)[:, 0] / 127
-        integers = weight.div_(self._scales[:, None]).round_().to(torch.int8)
+        integers, self._scales = torch.empty_like(weight, dtype=torch.int8), torch.empty(len(weight))
+        # A few rows at a time: fresh memory for whole copies would take longer than the arithmetic.
+        for rows, target, scales in zip(
+            *(t.split(ROWS_AT_ONCE) for t in (weight, integers, self._scales)), strict=True
+        ):
+            turned = _rotate(rows).float()
+            scales.copy_(_peak(turned)[:, 0] / 127)
+            target.copy_(turned.div_(scales[:, None]).round_())
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
         self._bias = None if bias is None else bias.clone()

@@ -89,7 +89,10 @@ def _steps(
 ) -> Iterator[str]:
     # Each event gets one scene, and the spare ones go to the larger.
     spare = max(0, most + 1 - len(told)) / sum(len(event.photos) for event in told)
-    named, place, before = {album.vote.name}, album.place, None
+    # A trip inside a trip, such as a nature trip on a hike, would only confuse.
+    included = weights.classes[album.vote.name].includes if album.vote.name in weights.classes else ()
+    named = {album.vote.name, *(name for name in included if name.endswith("_trip"))}
+    place, before = album.place, None
     for step, event in enumerate(told):
         new = "" if event.vote.name in named else _occasion(event, weights)
         scenes.know(new)

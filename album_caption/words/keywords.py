@@ -19,7 +19,7 @@ SIGHTED = 0.6
 """The least weight of the thing that the encoder sees in the photo."""
 # How much more a photo must resemble a word than the corpus's mean photo does, in cosine. These were
 # read off the tuning half of the caption set, where one word in fifty passes 0.05.
-PLAUSIBLE, SUPPORTED = 0.0, 0.04
+PLAUSIBLE, WEAK, SUPPORTED = 0.0, 0.024, 0.04
 
 
 @dataclass(frozen=True, slots=True, eq=False)

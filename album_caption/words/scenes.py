@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from album_caption.album import KeyPhoto
-from album_caption.english.lexicon import FILLER, content_lemmas, telling_lemmas
+from album_caption.english.lexicon import COPULAS, FILLER, LINKS, content_lemmas, telling_lemmas
 from album_caption.english.phrases import as_phrase
 
 MIN_NEW_SHARE, MIN_AGREEMENT = 0.4, 0.5
@@ -27,7 +27,7 @@ _ASIDE = re.compile(
 """Words that suit a caption but not a story."""
 _MIXED = re.compile(r"\b(?:three|four|five|six|several) (?:other )?(?:wo)?men\b")
 _MANY = re.compile(r"\b(?:four|five|six|seven|eight|nine|ten)\b(?!-)")
-_SETTING_START = re.compile(r" (?:at|in|on|outside|inside|near|by|beside|under) ")
+_SETTING_START = re.compile(r" (?:at|in|on|outside|inside|near|by|beside|under|with) ")
 _INNER_LINK = re.compile(r" (?:at|during|in|on|with|of|and|for) ")
 
 
@@ -74,7 +74,9 @@ class Scenes:
         return phrases
 
     def _phrase(self, key: KeyPhoto) -> str:
-        phrase = _MANY.sub("several", _MIXED.sub("several people", _ASIDE.sub("", as_phrase(key.caption))))
+        phrase = _MANY.sub(
+            "several", _MIXED.sub("several people", _ASIDE.sub("", as_phrase(sure_part(key) or key.caption)))
+        )
         phrase = _without_known_setting(_without_known_lead(phrase, self._occasions), self._told)
         phrase = _shortened(phrase, {k.word for k in key.keywords if k.weight >= KEPT_KEYWORD})
         if " in the background" in phrase:
@@ -87,15 +89,30 @@ class Scenes:
         return phrase
 
 
+def sure_part(key: KeyPhoto) -> str:
+    """The caption up to the phrase with its first doubtful noun; nothing if that leaves too little."""
+    doubts = key.candidates[0].doubts if key.candidates else ()
+    words = key.caption.rstrip(".").split()
+    first = next((index for index, word in enumerate(words) if set(doubts) & set(content_lemmas(word))), None)
+    if first is None:
+        return key.caption
+    joints = [i for i in range(1, first) if words[i] in LINKS or words[i - 1].endswith(",")]
+    while joints and (words[joints[-1] - 1] in (*LINKS, "front", "top", "next") or words[joints[-1] - 1] in COPULAS):
+        joints.pop()
+    rest = " ".join(words[: joints[-1]]).rstrip(",") if joints else ""
+    return f"{rest}." if telling_lemmas(rest) else ""
+
+
 def _news(key: KeyPhoto, told: set[str], is_strict: bool) -> float:
     """Above 0 for a scene worth telling: it has new words, stands for its event, and is surely what it says."""
-    said = content_lemmas(key.caption)
-    new = [word for word in telling_lemmas(key.caption) if word not in told]
+    caption = sure_part(key)
+    said = content_lemmas(caption)
+    new = [word for word in telling_lemmas(caption) if word not in told]
     weight = sum(keyword.weight for keyword in key.keywords if keyword.word in new)
     plain = sum(word not in told and word in FILLER for word in said)
     fresh = min(2.0, len(new) + 0.25 * plain) + weight
     sure = key.sureness
-    share = len(new) / max(1, len(telling_lemmas(key.caption)))
+    share = len(new) / max(1, len(telling_lemmas(caption)))
     if not new or share < MIN_NEW_SHARE or sure < MIN_AGREEMENT or (is_strict and key.stands_for < 2):
         return 0.0
     return fresh * key.stands_for * share * sure**2
@@ -112,9 +129,15 @@ def _joined(first: str, second: str) -> str | None:
     """One subject in two settings: "a house standing on a table and in a garden"."""
     for match in _SETTING_START.finditer(second):
         subject = second[: match.start()]
-        is_shared = first.startswith(f"{subject} ") and _SETTING_START.match(first, len(subject))
-        if is_shared and len(telling_lemmas(subject)) >= 2 and " and " not in first[len(subject) :]:
-            return f"{first} and{second[match.start() :]}"
+        other = _SETTING_START.match(first, len(subject)) if first.startswith(subject) else None
+        is_parallel = other is not None and (match[0] == " with ") == (other[0] == " with ")
+        if (
+            is_parallel
+            and telling_lemmas(subject)
+            and len(subject.split()) > 2
+            and " and " not in first[len(subject) :]
+        ):
+            return f"{first} and{second[match.start() :].removeprefix(' with')}"
     return None
 
 

@@ -9,7 +9,7 @@ from album_caption.english.lexicon import content_lemmas, inflections, lemma, te
 from album_caption.english.phrases import noun_phrases, repeats_itself
 from album_caption.models.requests import FORM_SLOTS, Boost, Request, Sentence
 from album_caption.photos.ahead import chunks
-from album_caption.words.keywords import PLAUSIBLE, SUPPORTED, Evidence
+from album_caption.words.keywords import PLAUSIBLE, SUPPORTED, WEAK, Evidence
 
 # Asked in different words, the model keeps what it sees and varies what it guesses.
 PROMPTS = (
@@ -37,7 +37,8 @@ ALBUM_WORDS = frozenset(("trip", "visit", "tour", "nature"))
 
 _PEOPLE = frozenset(
     "person people man woman boy girl child baby couple group crowd family friend visitor guest tourist bride "
-    "groom graduate student band audience spectator attendee".split()
+    "groom graduate student band audience spectator attendee hiker skier snowboarder surfer swimmer "
+    "skateboarder cyclist climber runner player singer musician dancer performer protester speaker camper pedestrian".split()
 )
 _VAGUE = re.compile(
     r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b"
@@ -72,6 +73,12 @@ def rank(
         is_supported = (evidence.support(word) or 0) >= SUPPORTED
         return min(1.0, (own[word] - 1) / max(1, len(sentences) - 1) + 0.3 * (word in nearby) + 0.3 * is_supported)
 
+    def is_doubted(word: str) -> bool:
+        support, share = evidence.support(word), (own[word] + (word in nearby)) / len(sentences)
+        is_weak = support is not None and support < WEAK and share <= 1
+        is_given = word in evidence.occasion_words or word in content_lemmas(evidence.sighted or "")
+        return not is_given and (is_weak or (share <= 0.5 and (support or 0) < SUPPORTED))
+
     candidates: dict[str, Candidate] = {}
     for sentence in sentences:
         text, said = sentence.text, set(content_lemmas(sentence.text))
@@ -87,8 +94,10 @@ def rank(
             - VAGUE * bool(_VAGUE.search(text))
         )
         fault = _fault(text, evidence, keywords, {word for word, count in own.items() if count > 1} | nearby)
+        things = (telling_lemmas(" ".join(phrase)) for phrase in noun_phrases(text) if len(sentences) > 1)
+        doubts = tuple(words[-1] for words in things if words and all(map(is_doubted, words)))
         numbers = [round(number, 3) for number in (sentence.likelihood, gained, agreement, score)]
-        candidates.setdefault(text, Candidate(text, numbers[0], numbers[1], numbers[2], numbers[3], fault))
+        candidates.setdefault(text, Candidate(text, numbers[0], numbers[1], numbers[2], numbers[3], fault, doubts))
     return tuple(
         sorted(candidates.values(), key=lambda c: (bool(c.fault), c.text != evidence.draft and bool(c.fault), -c.score))
     )
@@ -113,10 +122,6 @@ def _nouns(text: str) -> list[str]:
     return [word for word in telling_lemmas(text) if word in nouns]
 
 
-def _shows_people(text: str) -> bool:
-    return any(word in _PEOPLE or word.endswith(("er", "ist")) for word in content_lemmas(text))
-
-
 def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded: set[str]) -> str | None:
     if repeats_itself(text):
         return "repeats itself"
@@ -124,7 +129,7 @@ def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded:
         return None
     if set(telling_lemmas(text)) <= set(evidence.occasion_words) and telling_lemmas(evidence.draft):
         return "names only the occasion"
-    if _PEOPLE.intersection(content_lemmas(text)) and not _shows_people(evidence.draft):
+    if _PEOPLE.intersection(content_lemmas(text)) and _PEOPLE.isdisjoint(content_lemmas(evidence.draft)):
         return "adds people that the draft did not see"
     if ALBUM_WORDS.intersection(content_lemmas(text)):
         return "describes the album and not the photo"

@@ -9,6 +9,7 @@ from album_caption.english import lexicon
 from album_caption.english.lexicon import FILLER, lemma, readings, spelled
 from album_caption.english.phrases import noun_phrases
 from album_caption.words.keywords import SUPPORTED, Evidence
+from album_caption.words.scenes import sure_part
 from album_caption.words.things import thing_word
 
 PHRASE_BONUS = 1.2
@@ -58,7 +59,7 @@ def _scores(album: Album, evidence: Mapping[Photo, Evidence]) -> dict[str, float
         scores[thing_word(theme)] += THEME / (1 + rank) ** 0.5
     for key in album.key_photos:
         known, sure = evidence[key.photo], key.sureness**2
-        mentions = [(thing, sure * (1.0 if index else SUBJECT)) for index, thing in enumerate(_things(key.caption))]
+        mentions = [(thing, sure * (1.0 if index else SUBJECT)) for index, thing in enumerate(_things(sure_part(key)))]
         for draft in (key.draft, *(draft for draft, _ in known.neighbours)):
             things = (thing for thing in _things(draft) if _is_supported(thing, known))
             mentions += [(thing, NEIGHBOUR) for thing in things]

@@ -59,7 +59,10 @@ def sight_things(photos: Sequence[Photo], looks: Looks, weights: Weights) -> dic
             second, best = np.partition(scores, -2)[-2:]
             if best >= SEEN and best - second >= SEEN_LEAD:
                 phrase = phrases[scores.argmax()]
-                is_certain = bool(best >= CERTAIN and best - second >= CERTAIN_LEAD)
+                # One dish looks much like another, so food has to be seen twice.
+                is_certain = (
+                    bool(best >= CERTAIN and best - second >= CERTAIN_LEAD) and weights.things[phrase] != "food"
+                )
                 sightings[photo] = Sighting(phrase, is_certain, groups.get(weights.things[phrase], frozenset()))
     return sightings
 

@@ -12,7 +12,9 @@ DRAFT = "A girl sits at a table."
 def evidence(*shown, neighbours=(), fits=True):
     seen = look(*shown).vector - WEIGHTS.centre
     near = [(text, 1.0) for text in neighbours]
-    return Evidence(DRAFT, near, WEIGHTS.classes["birthday"], fits, (), frozenset({"wedding"}), seen, WEIGHTS.vectors)
+    return Evidence(
+        DRAFT, near, WEIGHTS.classes["birthday"], fits, (), frozenset({"wedding"}), None, seen, WEIGHTS.vectors
+    )
 
 
 def winner(known, *texts):

@@ -66,11 +66,19 @@ def test_a_folders_name_hints_at_classes():
 
 
 def test_the_description_opens_with_the_occasion_and_says_things_once_in_order():
-    description = text(album(event())).description
+    description = text(replace(album(event()), themes=("a bouquet", "balloons"))).description
     assert description.startswith("These photos are from a wedding in Lisbon on 15 June 2019. ")
     assert description.count("bouquet") == 1
     assert "at a wedding" not in description
+    assert description.endswith(" There are also photos of balloons.")
     assert description.index("bouquet") < description.index("dancing") < description.index("band")
+
+
+def test_a_doubtful_tail_is_left_out_of_the_description():
+    one = event(["Penguins are walking on a beach."], name="zoo")
+    (shown,) = one.key_photos
+    doubted = replace(shown, candidates=(replace(shown.candidates[0], doubts=("beach",)),))
+    assert text(album(replace(one, key_photos=(doubted,)))).description.endswith(" It shows penguins walking.")
 
 
 def test_length_sets_how_much_is_told():
@@ -102,7 +110,7 @@ def test_users_templates_replace_ours_and_stay_in_the_sandbox(tmp_path):
 def test_tags_are_specific_ranked_and_without_twins():
     of = album(event())
     seen = look().vector - WEIGHTS.centre
-    known = Evidence("", [], WEIGHTS.classes["wedding"], True, (), frozenset(), seen, WEIGHTS.vectors)
+    known = Evidence("", [], WEIGHTS.classes["wedding"], True, (), frozenset(), None, seen, WEIGHTS.vectors)
     evidence = dict.fromkeys(of.photos, known)
     tags = derive_tags(of, evidence, ["Weddings", "Ana"], WEIGHTS, 20)
     assert tags[:4] == ("Weddings", "Ana", "Lisbon", "bride")
