@@ -106,7 +106,7 @@ def test_a_photo_that_vanishes_midway_is_skipped(sample, computed, monkeypatch):
         return seen
 
     monkeypatch.setattr(models, "look", look_then_lose)
-    album = describe(sample, key_photos=11, boost=0)
+    album = describe(sample, key_photos=11, boost=0, faces=False)
     assert [item.file for item in album.skipped] == ["IMG_0011.jpg"]
 
 

@@ -10,8 +10,8 @@ from types import ModuleType
 import numpy as np
 from PIL import Image, ImageFile
 
-SIDE = 720
-"""The longer side that faces are looked for at. The detector finds those of 80 pixels and up."""
+SIDE = 800
+"""The longest side that faces are looked for at. The detector finds those of 80 pixels and up."""
 
 
 def is_installed() -> bool:
@@ -36,7 +36,7 @@ def load() -> ModuleType | None:
 
 def find_faces(library: ModuleType, image: Image.Image) -> tuple[float, ...]:
     """Each face's share of the photo's area, largest first."""
-    scale = SIDE / max(image.size)
+    scale = min(1.0, SIDE / max(image.size))
     grey = image.convert("L").resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     boxes = library.face_locations(np.array(grey), number_of_times_to_upsample=0)
     areas = ((bottom - top) * (right - left) for top, right, bottom, left in boxes)

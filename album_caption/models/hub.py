@@ -37,15 +37,15 @@ ENCODER = Checkpoint(
 
 def fetch(checkpoint: Checkpoint, progress: Progress) -> Path:
     """The checkpoint's folder in the Hugging Face cache. Only a missing file touches the network."""
-    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download, try_to_load_from_cache
 
     name, revision = checkpoint.name, checkpoint.revision
     found = [try_to_load_from_cache(name, file, revision=revision) for file in checkpoint.files]
     if all(isinstance(path, str) for path in found):
         return Path(str(found[0])).parent
     with loading(name, progress, downloads=True):
-        # The small file goes first, so that no download is announced that cannot begin.
-        hf_hub_download(name, checkpoint.files[0], revision=revision)
+        # One request without retries, so that being offline is told at once and no download is announced.
+        get_hf_file_metadata(hf_hub_url(name, checkpoint.files[0], revision=revision))
         progress.note(f"Downloading {name} ({checkpoint.gigabytes} GB), once")
         folder = Path(snapshot_download(name, revision=revision, allow_patterns=list(checkpoint.files)))
         # Offline, the hub library hands back whatever part of a snapshot it has.

@@ -17,6 +17,8 @@ DUPLICATE, DIFFERENT = 0.93, 0.75
 """Cosines: from the first, two photos are near-duplicates; under the second, wholly different."""
 UNRELATED = 0.6
 """The cosine from which a key photo begins to stand for another photo."""
+SAME, ITSELF = 0.999, 0.2
+"""A photo stands for itself too, but counts this little, and not at all if it is a stray."""
 SAMPLE = 300
 """The most photos of an event that its candidates are compared with."""
 SHORTLIST = 2
@@ -93,8 +95,11 @@ class _Race:
         is_free = self._nearest < DUPLICATE
         novel = np.clip((DUPLICATE - self._nearest) / (DUPLICATE - DIFFERENT), 0, 1)
         # A typical photo is one that stands for many that no earlier pick does.
-        gain = np.maximum(np.minimum(self._vectors @ self._sample.T, DUPLICATE) - self._covered, 0).sum(1)
-        typical = gain / max(1e-6, float(gain[is_free].max()))
+        likeness = self._vectors @ self._sample.T
+        added = np.maximum(np.minimum(likeness, DUPLICATE) - self._covered, 0)
+        has_kin = ((likeness > UNRELATED) & (likeness <= SAME)).any(1, keepdims=True)
+        gain = np.where(likeness > SAME, ITSELF * added * has_kin, added).sum(1) + 1e-6
+        typical = gain / gain[is_free].max()
         total = self._fixed + PARTS["typical"] * typical + PARTS["novel"] * novel
         leader = int(np.where(is_free, total, -np.inf).argmax())
         # Of several takes of the leader's view, the owner's favourite wins, and then the sharpest.

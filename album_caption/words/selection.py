@@ -37,8 +37,8 @@ ALBUM_WORDS = frozenset(("trip", "visit", "tour", "nature"))
 
 _PEOPLE = frozenset(
     "person people man woman boy girl child baby couple group crowd family friend visitor guest tourist bride "
-    "groom graduate student band audience spectator attendee hiker skier snowboarder surfer swimmer "
-    "skateboarder cyclist climber runner player singer musician dancer performer protester speaker camper pedestrian".split()
+    "groom graduate student band audience spectator attendee hiker skier snowboarder surfer swimmer skateboarder "
+    "cyclist climber runner player singer musician dancer performer protester speaker pedestrian".split()
 )
 _VAGUE = re.compile(
     r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b"

@@ -62,9 +62,9 @@ def test_embeddings_agree_with_stock_siglip():
 def test_the_boost_brings_in_a_word_once(model):
     models = (Session() if model else SHARED).models(Options(model=model))
     (cat,) = album_caption.inspect(FILES / "cat.jpg")
-    ((plain, boosted),) = models.write([(cat, [Request(), Request(boosts=(Boost(inflections("whisker"), 9.0),))])])
+    ((plain, boosted),) = models.write([(cat, [Request(), Request(boosts=(Boost(inflections("kitten"), 9.0),))])])
     assert "cat" in plain.text
-    assert (plain.text.count("whisker"), boosted.text.count("whisker")) == (0, 1)
+    assert (plain.text.count("kitten"), boosted.text.count("kitten")) == (0, 1)
     assert boosted.likelihood < plain.likelihood
 
 

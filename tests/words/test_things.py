@@ -8,9 +8,9 @@ def sightings(*shown):
 
 
 def test_themes_are_what_the_photos_keep_showing():
-    photos, seen = sightings(["a lake"], ["koalas"], [], ["koalas"], ["pizza"], ["a lake"], ["koalas"])
+    photos, seen = sightings(["a waterfall"], ["koalas"], [], ["koalas"], ["pizza"], ["a waterfall"], ["koalas"])
     assert photos[2] not in seen
-    assert themes_of(photos, seen) == ("koalas", "a lake")
+    assert themes_of(photos, seen) == ("koalas", "a waterfall")
 
 
 def test_a_draft_misnames_a_thing_only_if_it_lacks_the_right_word():
