@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from io import StringIO
 from pathlib import Path
 
 from album_caption.errors import AlbumCaptionError, AlbumError, first_line
@@ -22,7 +23,7 @@ def read_text(path: Path) -> str:
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None:
         raise AlbumError(f"{path} is not text; save it as UTF-8")
-    return str(text)
+    return StringIO(str(text), newline=None).read()
 
 
 def write_text(path: Path, text: str) -> None:

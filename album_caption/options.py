@@ -94,6 +94,7 @@ _KEYS = {
     "keywords": "keyword",
     **{name: name for name in ["boost", "tags", "length", "gap", "shift", "exclude", "faces", "weights", "templates"]},
 }
+_NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
 _FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
 
 
@@ -111,6 +112,8 @@ def options_for(folder: Path, given: Mapping[str, Any]) -> Options:
         if name is None:
             hint = "".join(f"; did you mean {match}?" for match in get_close_matches(key, _FIELDS, 1))
             raise AlbumError(f"{path}: {key} is not an option that this file can hold{hint}")
+        if name in ("key_photos", "tags", "boost") and isinstance(value, str) and _NUMBER.fullmatch(value):
+            value = float(value) if "." in value else int(value)
         is_path = name in ("weights", "templates") and isinstance(value, str)
         stored[name] = folder / Path(value).expanduser() if is_path else value
     try:

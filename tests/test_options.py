@@ -5,10 +5,10 @@ from album_caption.options import SETTINGS_FILE, options_for, remember
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_the_albums_file_is_read_however_it_was_saved(tmp_path, encoding, newline):
     (tmp_path / SETTINGS_FILE).write_text(
-        'Class = "wedding"\nkeyword = "café"\nkey_photos = 3\n', encoding, newline=newline
+        'Class = "wedding"\nkeyword = "café"\nkey_photos = "3"\n', encoding, newline=newline
     )
     assert options_for(tmp_path, {}) == Options(class_name="wedding", keywords=("café",), key_photos=3)
 

@@ -14,7 +14,7 @@ from album_caption.cli.terminal import TerminalProgress, print_json, print_line,
 
 
 def caption(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Photos, or folders of them.", readable=False)],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Photos, or folders of them.", readable=False)],
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
     device: flags.OnDevice = "auto",

@@ -24,7 +24,7 @@ class Writer(StrEnum):
 
 
 def describe(
-    folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="Each is one album.", readable=False)],
+    folders: Annotated[list[Path], Argument(metavar="FOLDER", help="Each is one album.", readable=False)],
     key_photos: Annotated[
         int | None,
         Option(metavar="N", help="How many key photos. By default 4 of 12, 7 of 60.", rich_help_panel=TEXT),

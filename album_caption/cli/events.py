@@ -13,7 +13,7 @@ from album_caption.export.json_format import events_json
 
 
 def events(
-    folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="Each is cut on its own.", readable=False)],
+    folders: Annotated[list[Path], Argument(metavar="FOLDER", help="Each is cut on its own.", readable=False)],
     gap: flags.Gap = None,
     shift: flags.Shift = None,
     exclude: flags.Exclude = None,

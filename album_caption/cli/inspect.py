@@ -14,7 +14,7 @@ from album_caption.export.json_format import Json, photo_json
 
 
 def inspect(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Photos, sidecars or folders.", readable=False)],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Photos, sidecars or folders.", readable=False)],
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
 ) -> None:

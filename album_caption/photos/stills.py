@@ -1,5 +1,6 @@
 """Everything that Pillow opens: JPEG, HEIC, AVIF, WebP, PNG, TIFF, GIF and JPEG XL."""
 
+import logging
 import warnings
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +30,8 @@ def _prepare_pillow() -> None:
     pi_heif.register_heif_opener()
     if Image.MAX_IMAGE_PIXELS is not None:
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+    # What Pillow has to say of a damaged file is in the reason for skipping it.
+    logging.getLogger("PIL").addHandler(logging.NullHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")
 
 

@@ -65,12 +65,12 @@ def date_in_name(name: str) -> Stamp | None:
     return Stamp(time, None, source, is_utc=name.startswith("pxl_") and bool(match["h"]))
 
 
-def position(latitude: object, longitude: object) -> tuple[float, float] | None:
-    if not (isinstance(latitude, int | float) and isinstance(longitude, int | float)):
+def position(latitude: Any, longitude: Any) -> tuple[float, float] | None:
+    try:
+        north, east = float(latitude), float(longitude)
+    except (TypeError, ValueError, OverflowError):
         return None
-    if not (abs(latitude) <= 90 and abs(longitude) <= 180) or latitude == longitude == 0:
-        return None
-    return float(latitude), float(longitude)
+    return (north, east) if abs(north) <= 90 and abs(east) <= 180 and (north or east) else None
 
 
 def degrees(parts: list[float], hemisphere: str) -> float | None:

@@ -42,6 +42,7 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         return values.parse_date(first(name), source if ":" in first(name) else f"{source} (day only)")
 
     rating = float(first(f"{_XMP}Rating")) if _NUMBER.fullmatch(first(f"{_XMP}Rating")) else None
+    rating = rating if rating is not None and -1 <= rating <= 5 else None
     paths = [path.split("|") for path in found.get(_HIERARCHY, [])]
     paths += [path.split("/") for path in found.get(f"{_DIGIKAM}TagsList", [])]
     keywords = dict.fromkeys([*found.get(_SUBJECT, []), *(path[-1] for path in paths)])

@@ -15,7 +15,7 @@ from PIL import Image
 
 from album_caption.errors import UnreadableError
 from album_caption.photos.media import read_facts, read_frames
-from tests.making import FILES, LISBON, START, exif, marked, red_corner, save
+from tests.making import FILES, LISBON, START, exif, marked, red_corner, run, save
 
 STORED = {
     1: None,
@@ -113,6 +113,13 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     (tmp_path / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
     with pytest.raises(UnreadableError, match="limit of 300 megapixels"):
         facts(tmp_path / "a.png")
+
+
+def test_a_damaged_tiff_makes_no_noise_on_stderr(tmp_path):
+    tifffile.imwrite(
+        tmp_path / "a.tif", np.zeros((4, 4, 200), np.uint8), photometric="minisblack", planarconfig="contig"
+    )
+    assert [line.split()[0] for line in run("inspect", tmp_path).stderr.splitlines()] == ["skipped"]
 
 
 def test_damaged_exif_does_not_cost_the_photo(tmp_path):

@@ -123,6 +123,11 @@ def test_takeout_json_is_found(tmp_path, photo, sidecar):
     assert (found.position, found.favourite) == (LISBON, True)
 
 
+def test_takeout_numbers_may_be_text():
+    record = {"photoTakenTime": {"timestamp": 1560585600}, "geoData": {"latitude": "38.71", "longitude": "-9.14"}}
+    assert read_takeout(json.dumps(record).encode()) == read_takeout(json.dumps(TAKEOUT).encode())
+
+
 def test_a_numbered_copy_does_not_take_the_originals_json():
     assert "a.jpg.json" not in json_names("a(1).jpg")
 
@@ -158,6 +163,7 @@ def test_any_takeout_record_gives_valid_facts(record):
 
 
 @given(st.lists(st.text("0123456789-+:.,TZNSEW e²٣", max_size=28), min_size=4, max_size=4))
+@example(["", "", "", "99"])
 def test_any_xmp_values_give_valid_facts(texts):
     names = ("exif:DateTimeOriginal", "exif:GPSLatitude", "exif:GPSLongitude", "xmp:Rating")
     packet = xmp(attributes=" ".join(f'{name}="{text}"' for name, text in zip(names, texts, strict=True)))
