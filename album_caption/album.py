@@ -1,6 +1,6 @@
 """The records that pass between the stages, and that the Python API returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -50,6 +50,11 @@ class Photo:
     """Local time, after the album's clocks were reconciled."""
     instant: float | None = field(default=None, compare=False)
     """Seconds on a scale that all photos of the album share."""
+
+    @property
+    def has_day_only(self) -> bool:
+        """Whether the time of day in `taken` is a mere midnight."""
+        return bool(self.facts.stamp and self.facts.stamp.source.endswith("(day only)"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +153,10 @@ class Event:
     description: str = ""
 
     @property
+    def has_days_only(self) -> bool:
+        return all(photo.has_day_only for photo in self.photos if photo.taken)
+
+    @property
     def start(self) -> datetime | None:
         return next((photo.taken for photo in self.photos if photo.taken), None)
 
@@ -176,6 +185,11 @@ class Album:
     @property
     def key_photos(self) -> list[KeyPhoto]:
         return [key for event in self.events for key in event.key_photos]
+
+    def without(self, lost: Photo, reason: str) -> "Album":
+        events = (replace(event, photos=tuple(p for p in event.photos if p != lost)) for event in self.events)
+        skipped = (*self.skipped, Skipped(lost.file, reason))
+        return replace(self, events=tuple(event for event in events if event.photos), skipped=skipped)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -47,7 +47,7 @@ class Options:
         for name in ("weights", "templates"):
             value = getattr(self, name)
             self._check(name, isinstance(value, str | Path | None), "a path")
-            object.__setattr__(self, name, value and Path(value).expanduser())
+            object.__setattr__(self, name, Path(os.path.expanduser(value)) if value else None)  # noqa: PTH111  Path's own raises for "~typo".
         for name, choices in (("length", Length), ("device", Device), ("speed", Speed)):
             self._check(name, getattr(self, name) in get_args(choices), " or ".join(get_args(choices)))
         count = self.key_photos
@@ -103,8 +103,12 @@ def changed(options: Options) -> dict[str, Any]:
     return {f.name: value for f in fields(Options) if (value := getattr(options, f.name)) != f.default}
 
 
-def options_for(folder: Path, given: Mapping[str, Any]) -> Options:
-    """The album's stored options, overridden by those given now."""
+def options_for(folder: Path, given: Mapping[str, Any], within: Path | None = None) -> Options:
+    """The options stored in the folder that the album is `within`, then in its own, and then those given now."""
+    return Options(**(_stored(within) if within else {}) | _stored(folder) | dict(given))
+
+
+def _stored(folder: Path) -> dict[str, Any]:
     path = folder / SETTINGS_FILE
     stored: dict[str, Any] = {}
     for key, value in _document(path).unwrap().items() if os.path.isfile(path) else ():  # noqa: PTH113
@@ -114,13 +118,13 @@ def options_for(folder: Path, given: Mapping[str, Any]) -> Options:
             raise AlbumError(f"{path}: {key} is not an option that this file can hold{hint}")
         if name in ("key_photos", "tags", "boost") and isinstance(value, str) and _NUMBER.fullmatch(value):
             value = float(value) if "." in value else int(value)
-        is_path = name in ("weights", "templates") and isinstance(value, str)
-        stored[name] = folder / Path(value).expanduser() if is_path else value
+        is_relative = name in ("weights", "templates") and isinstance(value, str) and not value.startswith("~")
+        stored[name] = folder / value if is_relative else value
     try:
-        options = Options(**stored)
+        Options(**stored)
     except UsageError as error:
         raise AlbumError(f"{path}: {error}") from error
-    return replace(options, **given)
+    return stored
 
 
 def remember(folder: Path, given: Mapping[str, Any]) -> Path | None:

@@ -1,7 +1,8 @@
 """The method: from an album's photos to its text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from album_caption.album import Album, Photo, Skipped
@@ -11,6 +12,7 @@ from album_caption.events.split import split_events
 from album_caption.events.vote import cast_ballots
 from album_caption.models.cached import Models
 from album_caption.models.hub import ENCODER
+from album_caption.models.looks import Looks
 from album_caption.options import Options
 from album_caption.photos.folder import no_photos
 from album_caption.summary.key_photos import Picker, usual_count
@@ -31,27 +33,31 @@ class Pipeline:
         self._class_name = options.class_name and self._weights.class_named(options.class_name)
 
     def describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
-        """`name` is the folder's, if it means something. A photo that vanishes on the way is left out."""
-        while True:
-            try:
-                return self._describe(folder, name, photos, skipped)
-            except VanishedError as error:
-                photos = [photo for photo in photos if photo != error.photo]
-                skipped = [*skipped, Skipped(error.photo.file, error.reason)]
+        """All the photos as one album. `name` is the folder's, if it means something."""
+        album, looks = self._split(folder, photos, skipped)
+        return self._write_despite_losses(album, name, looks)
 
-    def _describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
-        options, models, weights = self._options, self._models, self._weights
+    def describe_trips(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> Iterator[Album]:
+        whole, looks = self._split(folder, photos, skipped)
+        for trip, events in groupby(whole.events, key=lambda event: event.trip):
+            album = Album(folder, tuple(events), whole.skipped if trip == 1 else ())
+            yield self._write_despite_losses(album, None, looks)
 
-        looks, unreadable = models.look(photos)
+    def _split(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> tuple[Album, Looks]:
+        looks, unreadable = self._models.look(photos)
         if not looks:
             raise no_photos(folder, unreadable + skipped)
-        events = split_events(list(looks), options.gap_seconds, looks)
-        ballots = cast_ballots(list(looks), looks, weights)
-        album = Album(folder, tuple(events), tuple(sorted(skipped + unreadable, key=lambda item: item.file)))
+        events = split_events(list(looks), self._options.gap_seconds, looks)
+        return Album(folder, tuple(events), tuple(sorted(skipped + unreadable, key=lambda item: item.file))), looks
+
+    def _write(self, album: Album, name: str | None, looks: Looks) -> Album:
+        options, models, weights = self._options, self._models, self._weights
+
+        ballots = cast_ballots(album.photos, looks, weights)
         album = classify(album, ballots, weights, hinted_classes(name, weights), self._class_name)
 
         picker = Picker(album.events, looks, ballots, weights)
-        count = options.key_photos or usual_count(len(looks), len(events))
+        count = options.key_photos or usual_count(len(album.photos), len(album.events))
         events = picker.pick(count, models.faces(picker.shortlist(count)) if options.faces else {})
 
         sightings = sight_things(album.photos, looks, weights)
@@ -61,3 +67,11 @@ class Pipeline:
 
         album = compose(album, name, options.length, weights, self._templates)
         return replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags))
+
+    def _write_despite_losses(self, album: Album, name: str | None, looks: Looks) -> Album:
+        while album.events:
+            try:
+                return self._write(album, name, looks)
+            except VanishedError as error:
+                album = album.without(error.photo, error.reason)
+        raise no_photos(album.folder, list(album.skipped))

@@ -80,6 +80,9 @@ if __name__ == "__main__":
     given = parser.parse_args()
     if not (given.tiny or torch.cuda.is_available()):
         parser.error("there is no GPU")
+    photos = sorted(path for path in given.photos.iterdir() if path.suffix.lower() in (".jpg", ".jpeg"))
+    if not photos:
+        parser.error(f"no JPEG files in {given.photos}")
     with tempfile.TemporaryDirectory() as folder:
         sizes = random_model.TINY if given.tiny else random_model.REAL
-        main(sorted(given.photos.glob("*.jpg")), max(GPU_BATCH, given.count), sizes, Path(folder))
+        main(photos, max(GPU_BATCH, given.count), sizes, Path(folder))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from album_caption import AlbumCaptionError, Options, describe, describe_trips
+from album_caption import AlbumCaptionError, Options, describe, describe_trips, find_events
 from album_caption.api.session import SHARED
 from album_caption.models import faces
 from tests.making import FILES, START, save
@@ -114,4 +114,6 @@ def test_a_dump_becomes_one_album_for_each_trip(sample):
     save(sample / "later.jpg", Image.open(FILES / "cat.jpg"), taken=START.replace(month=9))
     trip, later = describe_trips(sample)
     assert (trip.title, len(later.photos)) == ("Nature trip in Santa Cruz, June 2019", 1)
+    assert [event.id for event in trip.events + later.events] == [event.id for event in find_events(sample).events]
+    assert later.events[0].trip == 2
     assert later.title.endswith("September 2019")

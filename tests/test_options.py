@@ -18,6 +18,13 @@ def test_what_is_given_now_wins_even_at_its_default(tmp_path):
     assert options_for(tmp_path, {"tags": 10}) == Options(boost=0)
 
 
+def test_an_album_inherits_from_the_folder_that_it_is_within(tmp_path):
+    (tmp_path / "album").mkdir()
+    (tmp_path / SETTINGS_FILE).write_text("tags = 3\nboost = 0")
+    (tmp_path / "album" / SETTINGS_FILE).write_text("tags = 4")
+    assert options_for(tmp_path / "album", {}, tmp_path) == Options(tags=4, boost=0)
+
+
 def test_remember_keeps_what_the_owner_wrote(tmp_path):
     (tmp_path / SETTINGS_FILE).write_text("# Mine\nkey_photos = 2  # few\ntags = 4\n")
     remember(tmp_path, {"key_photos": 5, "keywords": ('a "b"',), "device": "cpu"})

@@ -1,6 +1,5 @@
 """Describing folders."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -54,7 +53,7 @@ def albums_of(
     folder: Path, given: dict[str, Any], session: Session, by: Grouping = "album", within: Path | None = None
 ) -> Iterator[Album]:
     """`within` is for one of the `photo_folders` of that root: its subfolders are then left out."""
-    options = options_for(folder, given)
+    options = options_for(folder, given, within)
     if within:
         inside = "" if folder == within else f"{folder.relative_to(within).as_posix()}/"
         found = list(scan(folder, [*options.exclude, *options_for(within, given).exclude], inside=inside))
@@ -77,36 +76,21 @@ def albums_of(
 def _describe(
     folder: Path, found: Sequence[Found | Skipped], options: Options, session: Session, by: Grouping
 ) -> Iterator[Album]:
-    from album_caption.photos.folder import no_photos, read_album
+    from album_caption.photos.folder import read_album
     from album_caption.pipeline import Pipeline
     from album_caption.words.folder_name import meaningful_name
 
     photos, skipped = read_album(folder, found, options, session.cache, session.progress)
-    models = session.models(options)
-    pipeline = Pipeline(options, models)
+    pipeline = Pipeline(options, session.models(options))
     if by == "album":
         _warn_of_library(folder, photos, options, session)
         yield pipeline.describe(folder, meaningful_name(folder), photos, skipped)
         return
-    looks, unreadable = models.look(photos)
-    if not looks:
-        raise no_photos(folder, unreadable + skipped)
-    for number, trip in enumerate(_trips(list(looks), options, looks)):
-        yield pipeline.describe(folder, None, trip, [] if number else skipped + unreadable)
-
-
-def _trips(photos: list[Photo], options: Options, looks: Any = None) -> list[list[Photo]]:
-    from album_caption.events.split import split_events
-
-    events = split_events(photos, options.gap_seconds, looks)
-    trip_of = {photo: event.trip for event in events for photo in event.photos}
-    trips = defaultdict(list)
-    for photo in photos:
-        trips[trip_of[photo]].append(photo)
-    return [trips[number] for number in sorted(trips)]
+    yield from pipeline.describe_trips(folder, photos, skipped)
 
 
 def _warn_of_library(folder: Path, photos: list[Photo], options: Options, session: Session) -> None:
+    from album_caption.events.split import split_events
     from album_caption.summary.key_photos import usual_count
 
     if len(photos) < LIBRARY_PHOTOS:
@@ -114,7 +98,7 @@ def _warn_of_library(folder: Path, photos: list[Photo], options: Options, sessio
     times = [photo.taken for photo in photos if photo.taken]
     folders = len({photo.file.rpartition("/")[0] for photo in photos})
     is_long = not times or (max(times) - min(times)).days >= LIBRARY_DAYS
-    if is_long and (trips := len(_trips(photos, options))) >= LIBRARY_TRIPS:
+    if is_long and (trips := len({event.trip for event in split_events(photos, options.gap_seconds)})) >= LIBRARY_TRIPS:
         keys = options.key_photos or usual_count(len(photos), trips)
         minutes = max(1, round((len(photos) * PHOTO_SECONDS + keys * KEY_PHOTO_SECONDS) / 60))
         session.progress.note(

@@ -108,11 +108,14 @@ def describe(
                 print_album(album, explain=explain)
             for writer in dict.fromkeys(write or ()):
                 warn(f"wrote {write_album(album, writer, out, by_trip=by == 'trip')}")
+
+    def run_argument(folder: Path) -> None:
+        if by == "folder":
+            flags.each(photo_folders(folder, given), lambda album: run(album, folder))
+        else:
+            run(folder)
         if keep:
             path = remember(folder, given)
             warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
 
-    def run_each_folder(root: Path) -> None:
-        flags.each(photo_folders(root, given), lambda folder: run(folder, root))
-
-    flags.each(folders, run_each_folder if by == "folder" else run)
+    flags.each(folders, run_argument)

@@ -97,7 +97,7 @@ def _skipped(album: Album) -> Iterator[RenderableType]:
 def _when(event: Event) -> str:
     if not (event.start and event.end):
         return "undated"
-    start, end = (f"{time:%Y-%m-%d %H:%M}" for time in (event.start, event.end))
+    start, end = (f"{time:%Y-%m-%d %H:%M}"[: 10 if event.has_days_only else None] for time in (event.start, event.end))
     return start if start == end else f"{start} to {end.removeprefix(start[:11])}"
 
 

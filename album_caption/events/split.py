@@ -10,7 +10,7 @@ import numpy as np
 from album_caption.album import Event, Photo
 from album_caption.events.gaps import HOUR, SHORTEST, USUAL, fitted_gap
 from album_caption.events.trips import Stretch, instants_of, points_of, stretches
-from album_caption.events.undated import is_timed, place_undated
+from album_caption.events.undated import place_undated
 from album_caption.models.looks import Looks, vectors_of
 
 MOVE_PAUSE, MOVE_KM = HOUR / 2, 3.0
@@ -23,8 +23,8 @@ OCCASION_PHOTOS = 8
 
 def split_events(photos: Sequence[Photo], gap: float | None = None, looks: Looks | None = None) -> list[Event]:
     """Photos in time order as events. With `gap`, events end at longer pauses and nowhere else."""
-    timed_days = {photo.taken.date() for photo in photos if photo.taken and is_timed(photo)}
-    dated = [p for p in photos if p.taken and (is_timed(p) or p.taken.date() not in timed_days)]
+    timed_days = {photo.taken.date() for photo in photos if photo.taken and not photo.has_day_only}
+    dated = [p for p in photos if p.taken and (not p.has_day_only or p.taken.date() not in timed_days)]
     found = list(stretches(dated))
     events = list(_by_gap(dated, found, gap) if gap else _by_fit(found, looks))
     events = place_undated(events, photos, looks)

@@ -18,6 +18,8 @@ HOME_WEEKS, HOME_SHARE = 5, 0.33
 """Home is a place photographed in at least this many weeks, and this share of all weeks with a position."""
 LONGEST_TRIP = 45 * DAY
 """Without positions, an unbroken stretch longer than this is everyday life."""
+DAILY_WEEKS = 0.6
+"""So is any stretch of a longer album that has photos in this share of its weeks."""
 BUSY_DAY = 4
 """Without positions, a day with this many times the usual photos may be part of a trip."""
 
@@ -41,13 +43,15 @@ def stretches(photos: list[Photo]) -> Iterator[Stretch]:
     """Dated photos, in order, as consecutive stretches."""
     instants, points = instants_of(photos), points_of(photos)
     home = _home(instants, points)
+    is_daily = _is_daily(instants)
+    usual = float(np.median(list(Counter(_days(photos)).values()))) if photos else 0
     cuts = [0, *(np.flatnonzero(np.diff(instants) > TRIP_PAUSE) + 1), len(photos)]
     for part in (slice(start, end) for start, end in pairwise(cuts) if end > start):
         is_placed = ~np.isnan(points[part, 0])
         if home is not None and is_placed.any():
             away = _away(instants[part], np.linalg.norm(points[part] - home, axis=1))
-        elif is_placed.mean() < 0.5 and np.ptp(instants[part]) > LONGEST_TRIP:
-            away = _busy(photos[part])
+        elif is_placed.mean() < 0.5 and (is_daily or np.ptp(instants[part]) > LONGEST_TRIP):
+            away = _busy(_days(photos[part]), usual)
         else:
             away = np.ones(len(is_placed), dtype=bool)
         for is_away, run in groupby(zip(away, photos[part], strict=True), key=lambda pair: pair[0]):
@@ -77,11 +81,19 @@ def _away(instants: np.ndarray, km: np.ndarray) -> np.ndarray:
     return np.interp(instants, times, away) > 0.5
 
 
-def _busy(photos: Sequence[Photo]) -> np.ndarray:
+def _is_daily(instants: np.ndarray) -> bool:
+    """Whether photos were taken most weeks for longer than any trip, as on a phone's roll."""
+    span = np.ptp(instants) if len(instants) else 0
+    return bool(span > LONGEST_TRIP and len(np.unique(instants // WEEK)) >= DAILY_WEEKS * span / WEEK)
+
+
+def _days(photos: Sequence[Photo]) -> list[int]:
+    return [photo.taken.toordinal() if photo.taken else 0 for photo in photos]
+
+
+def _busy(days: list[int], usual: float) -> np.ndarray:
     """Runs of at least two busy days, which may have one quiet day between them."""
-    days = [photo.taken.toordinal() if photo.taken else 0 for photo in photos]
     counts = Counter(days)
-    usual = np.median(list(counts.values()))
     busy = {day for day, count in counts.items() if count >= BUSY_DAY * usual}
     busy |= {day + 1 for day in busy if day + 2 in busy}
     return np.array([day in busy and (day - 1 in busy or day + 1 in busy) for day in days])

@@ -16,10 +16,6 @@ LOOKS_LIKE = 0.85
 NUMBERS_APART = 10
 
 
-def is_timed(photo: Photo) -> bool:
-    return not (photo.facts.stamp and photo.facts.stamp.source.endswith("(day only)"))
-
-
 def place_undated(events: list[Event], photos: Sequence[Photo], looks: Looks | None) -> list[Event]:
     """The events with every other photo added: next to a companion, or else in an event for its folder."""
     event_of = {photo: event for event in events for photo in event.photos}

@@ -69,8 +69,8 @@ def _event(event: Event) -> Json:
     return {
         "id": event.id,
         "trip": event.trip,
-        "start": _time(event.start),
-        "end": _time(event.end),
+        "start": _time(event.start, event),
+        "end": _time(event.end, event),
         "place": event.place and event.place.name,
         "photos": [photo.file for photo in event.photos],
     }
@@ -96,8 +96,10 @@ def _skipped(album: Album) -> list[Json]:
     return [{"file": item.file, "reason": item.reason} for item in album.skipped]
 
 
-def _time(time: datetime | None) -> str | None:
-    return time.isoformat(timespec="seconds") if time else None
+def _time(time: datetime | None, event: Event) -> str | None:
+    if time is None:
+        return None
+    return time.date().isoformat() if event.has_days_only else time.isoformat(timespec="seconds")
 
 
 def _offset(seconds: int | None) -> str | None:

@@ -10,12 +10,12 @@ from album_caption.album import Photo, Skipped
 from album_caption.errors import UnreadableError
 from album_caption.models import faces
 from album_caption.models.hub import ENCODER
-from album_caption.models.loader import Loader
+from album_caption.models.loader import NETWORK_CODE, Loader
 from album_caption.models.looks import Glance, Look, glance
 from album_caption.models.writer import Writer
 from album_caption.options import Options
 from album_caption.photos.ahead import ahead, chunks
-from album_caption.photos.media import read_frames
+from album_caption.photos.media import PIXELS_CODE, read_frames
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
@@ -24,6 +24,7 @@ from album_caption.store.records import pack, unpack
 CPU_PHOTOS, GPU_PHOTOS = 2, 64
 PHOTOS_PER_COMMIT = 64
 TEXTS_AT_ONCE = 32
+LOOK_CODE = ("models/encoder.py", "models/looks.py")
 
 
 class Models:
@@ -36,7 +37,7 @@ class Models:
 
     def look(self, photos: Sequence[Photo]) -> tuple[dict[Photo, Look], list[Skipped]]:
         """Each photo's look, and the photos whose pixels cannot be read."""
-        version = (str(ENCODER), self.loader.speed == "precise", code_version("models/looks.py"))
+        version = (str(ENCODER), self.loader.speed == "precise", code_version(*PIXELS_CODE, *NETWORK_CODE, *LOOK_CODE))
         keys = {photo: digest(version, photo.fingerprint) for photo in photos}
         known = self.cache.get("look", keys.values())
         skipped: list[Skipped] = []
@@ -86,7 +87,7 @@ class Models:
         """The sizes of the faces in each photo; nothing without the `faces` extra."""
         if not faces.is_installed():
             return {}
-        keys = {photo: digest(code_version("models/faces.py"), photo.fingerprint) for photo in photos}
+        keys = {photo: digest(code_version(*PIXELS_CODE, "models/faces.py"), photo.fingerprint) for photo in photos}
         known = self.cache.get("faces", keys.values())
         if new := [photo for photo in photos if keys[photo] not in known]:
             if (library := faces.load()) is None:

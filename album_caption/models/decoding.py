@@ -1,6 +1,7 @@
 """The greedy decode loop: one for every device, replayed as a CUDA graph on a GPU."""
 
 from collections.abc import Callable
+from threading import Lock
 
 import torch
 from torch import Tensor
@@ -8,10 +9,12 @@ from torch import Tensor
 from album_caption.models.language import LanguageModel
 from album_caption.models.steering import Lines, Steering
 
-GRAPH_ROWS = (8, 32, 128)
+GRAPH_ROWS = (8, 32, 64, 128)
 """The batch sizes that get a graph; a batch is padded up to the next."""
 GRAPH_STEPS_PER_CHECK = 4
 """Asking whether all rows have ended makes the host wait for the GPU, so it is asked rarely."""
+
+_CAPTURE = Lock()
 
 
 class Decoder:
@@ -72,6 +75,7 @@ class Decoder:
             self.step(*rows)
         torch.cuda.current_stream().wait_stream(side)
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
+        # A process can capture only one graph at a time, and other threads may be using the GPU.
+        with _CAPTURE, torch.cuda.graph(graph, stream=side, capture_error_mode="thread_local"):
             self.step(*rows)
         return graph.replay

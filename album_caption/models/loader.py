@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 
+NETWORK_CODE = ("models/linear.py", "models/vision.py")
+"""The source that both models' results depend on, for the keys of cached results."""
+
 
 class Loader:
     def __init__(self, options: Options, progress: Progress) -> None:
@@ -109,5 +112,7 @@ class Loader:
                     raise AlbumCaptionError("the GPU has too little free memory; use --device cpu") from error
             # Only here, outside the handler, are the failed batch's tensors free.
             self._largest_batch[job] = len(batch) // 2
+            if decoder := getattr(vars(self).get("captioner"), "decoder", None):
+                decoder.graphs.clear()
             torch.cuda.empty_cache()
         return results

@@ -13,10 +13,10 @@ from PIL import Image
 from album_caption.album import Photo
 from album_caption.errors import UnreadableError
 from album_caption.models.hub import model_version
-from album_caption.models.loader import Loader
+from album_caption.models.loader import NETWORK_CODE, Loader
 from album_caption.models.requests import Request, Sentence
 from album_caption.photos.ahead import ahead, chunks
-from album_caption.photos.media import read_frames
+from album_caption.photos.media import PIXELS_CODE, read_frames
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
@@ -28,6 +28,10 @@ SIDES = {"precise": 512, "default": 448, "fast": 384}
 ROUGH_SIDE = 320
 """For drafts that only suggest keywords, each of which is then checked against the key photo."""
 
+CAPTION_CODE = (
+    "english/sentence.py",
+    *(f"models/{name}.py" for name in ("captioner", "decoding", "generic", "language", "steering")),
+)
 SIGHTS_KEPT = 256
 # Photos in one pass of the vision tower, and sentences decoded together.
 CPU_PHOTOS, GPU_PHOTOS = 1, 32
@@ -114,5 +118,5 @@ class Writer:
 
     @cached_property
     def _version(self) -> bytes:
-        rules = code_version("models/steering.py", "english/sentence.py")
+        rules = code_version(*PIXELS_CODE, *NETWORK_CODE, *CAPTION_CODE)
         return digest(model_version(self._loader.model), self._loader.speed == "precise", self._loader.style, rules)

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -17,6 +16,7 @@ T = TypeVar("T")
 YEAR = timedelta(days=365)
 ZONE_HOLDS = timedelta(days=2)
 """How long another photo's time zone is taken to hold for one that has none."""
+SPELL = timedelta(hours=8)
 RESET_YEARS = (1970, 1980, 2000)
 
 _EPOCH = datetime(1970, 1, 1)
@@ -28,12 +28,12 @@ def set_clocks(photos: Sequence[Photo], shifts: Mapping[str, float]) -> list[Pho
     for photo in _from_reset_clocks(stamps, shifts):
         del stamps[photo]
     stamps |= _localised(stamps)
-    offsets = sorted((stamp.time, stamp.offset) for stamp in stamps.values() if stamp.offset is not None)
+    borrowed = _borrowed_offsets(stamps)
     timed = []
     for photo in photos:
         taken = instant = None
         if stamp := stamps.get(photo):
-            offset = stamp.offset if stamp.offset is not None or not offsets else _nearest(offsets, stamp.time)[1]
+            offset = borrowed.get(photo, stamp.offset)
             taken, instant = stamp.time, (stamp.time - _EPOCH).total_seconds() - (offset or 0)
         timed.append(replace(photo, taken=taken, instant=instant))
     return sorted(timed, key=lambda p: (0, p.instant, p.fingerprint) if p.taken else (1, name_order(p.file)))
@@ -78,14 +78,26 @@ def _from_reset_clocks(stamps: Mapping[Photo, Stamp], shifts: Mapping[str, float
     for start, end in zip([0, *breaks], breaks, strict=False):
         first, rest_is_short = times[start], times[-1] - times[breaks[-1]] < YEAR
         is_new_year, is_factory_year = (first.month, first.day) == (1, 1), first.year in RESET_YEARS
-        by_camera = defaultdict(list)
-        for photo in ordered[start:end]:
-            by_camera[photo.facts.camera].append(photo)
-        # Two cameras that agree, or an owner who set the date, are believed.
-        is_lone_clock = len(by_camera) == 1 and stamps[ordered[start]].source in ("exif", "video")
-        if is_lone_clock and is_new_year + is_factory_year + rest_is_short >= 2:
+        is_one_camera = len({photo.facts.camera for photo in ordered[start:end]}) == 1
+        # An album of one occasion seldom has a stray from such a date; a library may well have.
+        is_stray = is_one_camera and rest_is_short and (is_factory_year or (is_new_year and first.hour == 0))
+        # A date in a sidecar or a name was set by a person.
+        if stamps[ordered[start]].source in ("exif", "video") and (is_stray or (is_new_year and is_factory_year)):
             reset += [photo for photo in ordered[start:end] if _shift_of(photo, shifts) is None]
     return reset
+
+
+def _borrowed_offsets(stamps: Mapping[Photo, Stamp]) -> dict[Photo, int]:
+    """For photos without an offset, that of the nearest photo with one; the same for a whole spell of a camera."""
+    offsets = sorted((stamp.time, stamp.offset) for stamp in stamps.values() if stamp.offset is not None)
+    lacking = [photo for photo, stamp in stamps.items() if offsets and stamp.offset is None]
+    spells: list[list[Photo]] = []
+    for photo in sorted(lacking, key=lambda photo: (photo.facts.camera or "", stamps[photo].time)):
+        last = spells[-1][-1] if spells else None
+        if not last or last.facts.camera != photo.facts.camera or stamps[photo].time - stamps[last].time > SPELL:
+            spells.append([])
+        spells[-1].append(photo)
+    return {photo: _nearest(offsets, stamps[spell[len(spell) // 2]].time)[1] for spell in spells for photo in spell}
 
 
 def _localised(stamps: Mapping[Photo, Stamp]) -> dict[Photo, Stamp]:

@@ -24,7 +24,11 @@ def read_album(
         raise no_photos(folder, skipped)
     if warning := unused_shifts(photos, options.shifts):
         progress.note(f"{folder}: {warning}")
-    return set_clocks(photos, options.shifts), skipped + twins
+    photos = set_clocks(photos, options.shifts)
+    if reset := [photo.facts for photo in photos if photo.facts.stamp and not photo.taken]:
+        camera = reset[0].camera or "a camera"
+        progress.note(f"{folder}: {len(reset)} photo(s) count as undated, as {camera} had a reset clock; see --shift")
+    return photos, skipped + twins
 
 
 def no_photos(folder: Path, skipped: list[Skipped]) -> AlbumError:

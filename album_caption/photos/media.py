@@ -15,6 +15,8 @@ from album_caption.photos.kinds import RAW, VIDEO, extension
 
 T = TypeVar("T")
 
+PIXELS_CODE = ("photos/raw.py", "photos/stills.py", "photos/video.py")
+"""The source that decoded pixels depend on, for the keys of cached results."""
 SAMPLE_BYTES = 1 << 15
 
 

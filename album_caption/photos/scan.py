@@ -48,7 +48,9 @@ def scan(
     check_folder(folder)
     patterns = [pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude]
     # Links wait at the back, so that a folder reached in two ways is read under its real name.
-    waiting, seen = deque([(str(folder.resolve()), "")]), set()
+    root = folder.resolve()
+    # A link to a folder above would pull in every album beside this one.
+    waiting, seen = deque([(str(root), "")]), set(map(str, root.parents))
     while waiting:
         path, within = waiting.popleft()
         try:

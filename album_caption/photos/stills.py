@@ -1,6 +1,7 @@
 """Everything that Pillow opens: JPEG, HEIC, AVIF, WebP, PNG, TIFF, GIF and JPEG XL."""
 
 import logging
+import re
 import warnings
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from PIL.ExifTags import Base
 
 from album_caption.album import Facts
 from album_caption.errors import UnreadableError
+from album_caption.photos import png
 from album_caption.photos.exif import Exif, read_exif, read_exif_block
 from album_caption.photos.kinds import MAX_PIXELS, check_size, from_extra
 from album_caption.photos.merge import embedded_facts
@@ -56,8 +58,7 @@ def read_facts(file: BinaryIO) -> Facts:
     if image.format == "TIFF":
         exif = read_exif(file)
     elif image.format == "PNG":
-        # PNG may keep EXIF after the pixels or as text, and only getexif() finds those.
-        exif = read_exif_block(image.getexif().tobytes())
+        exif = read_exif_block(png.exif_block(file, image.info))
     else:
         exif = read_exif_block(image.info["exif"]) if image.info.get("exif") else Exif()
     # Pillow gives TIFF and HEIF their upright size already.
@@ -97,11 +98,9 @@ def decode(image: Image.Image, side: int) -> Image.Image:
 
 
 def _orientation(image: Image.Image, exif: Exif) -> int | None:
-    if exif.number(Base.Orientation) or "xmp" not in image.info:
-        return exif.number(Base.Orientation)
-    with suppress(Exception):  # As in decode(), which also takes the orientation from XMP.
-        return image.getexif().get(Base.Orientation)
-    return None
+    """As Pillow finds it when it turns the pixels: in EXIF, or else in XMP."""
+    in_xmp = re.search(rb'tiff:Orientation(?:="|>)([0-9])', _xmp_packet(image) or b"")
+    return exif.number(Base.Orientation) or (int(in_xmp[1]) if in_xmp else None)
 
 
 def _xmp_packet(image: Image.Image) -> bytes | None:

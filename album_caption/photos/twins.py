@@ -14,6 +14,7 @@ LIVE_PHOTO_SECONDS = 6
 SAME_SHOT_SECONDS = 2
 
 _PIXEL_PART = re.compile(r"\.raw-\d\d(\.mp)?\.(cover|original)$|\.mp$")
+_EDIT = re.compile(rf"{EDITED.pattern.removesuffix('$')}(-\d+|\(\d+\))?$|~\d$")
 _APPLE_EDIT = re.compile(r"(?<=img_)e(?=\d{4}$)")
 
 
@@ -38,6 +39,8 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
                 left.append(photo)
             else:
                 facts = replace(merge(left[twin].facts, photo.facts), seconds=left[twin].facts.seconds)
+                # Cameras write a rating of 0, which must not hide the one given to the other file.
+                facts = replace(facts, rating=facts.rating or photo.facts.rating or facts.rating)
                 left[twin] = replace(left[twin], facts=facts)
                 skipped.append(Skipped(photo.file, f"the same photo as {left[twin].file}", is_twin=True))
         kept = left
@@ -54,11 +57,11 @@ def _stem(photo: Photo) -> str:
 
 
 def _shot_name(photo: Photo) -> str:
-    return _APPLE_EDIT.sub("", EDITED.sub("", _PIXEL_PART.sub("", _stem(photo))))
+    return _APPLE_EDIT.sub("", _EDIT.sub("", _PIXEL_PART.sub("", _stem(photo))))
 
 
 def _is_edit(photo: Photo) -> bool:
-    return bool(EDITED.search(_stem(photo)) or _APPLE_EDIT.search(_stem(photo)))
+    return bool(_EDIT.search(_stem(photo)) or _APPLE_EDIT.search(_stem(photo)))
 
 
 def _is_video(photo: Photo) -> bool:
@@ -67,6 +70,8 @@ def _is_video(photo: Photo) -> bool:
 
 def _are_one_shot(first: Photo, other: Photo) -> bool:
     """Two cameras can both make an IMG_0001, so a shared name is not enough."""
+    if first.facts.camera and other.facts.camera and first.facts.camera != other.facts.camera:
+        return False
     one, two = first.facts.stamp, other.facts.stamp
     apart = abs((one.time - two.time).total_seconds()) if one and two else None
     if _is_video(other) and not _is_video(first):

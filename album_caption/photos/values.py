@@ -22,7 +22,7 @@ _NAME_DATE = re.compile(
     r"(?:[ \u202f]?(?P<half>[ap]m)\b)?)?(?![0-9])",
     re.ASCII,
 )
-_RANDOM_NAME = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|(?=\d*[a-f])[0-9a-f]{12}")
+_RANDOM_NAME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){2,3}(?:-[0-9a-f]{12})?|(?=\d*[a-f])[0-9a-f]{12,}")
 
 
 def parse_date(text: str, source: str, fraction: str = "", offset: str = "") -> Stamp | None:
@@ -49,7 +49,7 @@ def from_unix(seconds: float, source: str) -> Stamp | None:
 def date_in_name(name: str) -> Stamp | None:
     """The date that a phone, a messenger or a person put in a file's name."""
     name = name.lower()
-    if _RANDOM_NAME.search(name) or not (match := _NAME_DATE.search(name)):
+    if not (match := _NAME_DATE.search(_RANDOM_NAME.sub("#", name))):
         return None
     # Eight bare digits are as often a counter or an id as a date.
     if not match["sep"] and not match["h"] and not re.search(r"-wa\d|^\d{8}[-_ ]\D|^\d{8}_\d{1,4}\.", name):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import cache
@@ -40,6 +41,10 @@ def code_version(*parts: str) -> bytes:
     return hashlib.blake2b(b"".join(path.read_bytes() for path in sources), digest_size=16).digest()
 
 
+def _checksum(value: bytes) -> bytes:
+    return zlib.crc32(value).to_bytes(4)
+
+
 def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
@@ -60,16 +65,17 @@ class Cache:
             for start in range(0, len(wanted), KEYS_PER_QUERY):
                 part = wanted[start : start + KEYS_PER_QUERY]
                 marks = ",".join("?" * len(part))
-                query = f"SELECT key, value, used FROM results WHERE kind = ? AND key IN ({marks})"
+                query = f"SELECT key, CAST(value AS BLOB), used FROM results WHERE kind = ? AND key IN ({marks})"
                 rows += db.execute(query, [kind, *part]).fetchall()
             if stale := [(today, kind, key) for key, _, used in rows if used < today]:
                 db.executemany("UPDATE results SET used = ? WHERE kind = ? AND key = ?", stale)
-            return {key: value for key, value, _ in rows}
+            # SQLite notices damage to its structure, but not inside a value.
+            return {key: value[4:] for key, value, _ in rows if value[:4] == _checksum(value[4:])}
 
         return self._run(read) if wanted else {}
 
     def put(self, kind: str, values: Mapping[bytes, bytes]) -> None:
-        rows = [(kind, key, value, int(time.time()) // DAY) for key, value in values.items()]
+        rows = [(kind, key, _checksum(value) + value, int(time.time()) // DAY) for key, value in values.items()]
         if rows:
             self._run(lambda db: db.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", rows))
 

@@ -22,6 +22,7 @@ _GENERIC = frozenset(
         "from of the and to in on at set batch part day week roll dump archive event events"
     )
 )
+_TRAILING = frozenset(words("photo photos fotos pictures pics images album export copy backup raw jpg edited"))
 _MONTHS = frozenset(name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept") if name)
 _DATE = re.compile(r"(?<![^\W_])(?:(?:19|20)\d\d(?:[-_. ]?\d\d){1,2}|\d\d?[-_.]\d\d?[-_.]\d\d(?:\d\d)?)(?![^\W_])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -36,15 +37,20 @@ def meaningful_name(folder: Path) -> str | None:
     name = re.sub(r"(?<=[a-z]{3})(?=(?:19|20)\d\d\b)|(?<=[a-z]{3})(?=[A-Z][a-z]{2})", " ", name)
     name = re.sub(r"\(\d{1,2}\)", "", _DATE.sub(" ", name)).replace("_", " ")
     parts = name.split() if " " in name.strip(" -") else re.split(r"[-.\s]", name)
-    # Drop codes and counters, but not "30th" or a year.
-    parts = [p for p in parts if not re.search(r"\d", p) or re.fullmatch(r"\d+(st|nd|rd|th)|\(?\d{4}\)?", p)]
-    parts = [p for p in parts if any(c.isalpha() for c in p) or _YEAR.fullmatch(p) or p in ("&", "+")]
+    # Drop codes and counters, but not "30th", a year, or the number in "Route 66".
+    parts = [part for index, part in enumerate(parts) if _is_word(part, index)]
     telling = [p for p in parts if p.lower().strip(",") not in _GENERIC | _MONTHS and not p[0].isdigit()]
     if not any(len(part) > 2 or not part.isascii() for part in telling):
         return None
-    while parts[-1].lower() in _GENERIC:
+    while parts[-1].lower() in _TRAILING:
         parts.pop()
     return upper_first(" ".join(parts[:MAX_WORDS]).strip(" ,"))
+
+
+def _is_word(part: str, index: int) -> bool:
+    if any(character.isdigit() for character in part):
+        return bool(re.fullmatch(r"\d+(st|nd|rd|th)|(19|20)\d\d", part) or (index and re.fullmatch(r"[1-9]\d?", part)))
+    return part in ("&", "+") or any(character.isalpha() for character in part)
 
 
 def without_dates(name: str) -> str:

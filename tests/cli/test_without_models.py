@@ -77,6 +77,11 @@ def test_inspect_prints_the_contract(tmp_path):
     assert [facts[name] for name in "file taken taken_from utc_offset lat lon width height".split()] == expected
 
 
+def test_an_event_known_by_its_day_gets_no_time(tmp_path):
+    save(tmp_path / "IMG-20201018-WA0007.jpg")
+    assert json.loads(run("events", tmp_path, "--format", "json").stdout)["events"][0]["start"] == "2020-10-18"
+
+
 def test_odd_names_print_as_text(tmp_path):
     for name in ("[red]x.jpg", "z\x1b[2J.jpg", os.fsdecode(b"z\xff.jpg")):
         save(tmp_path / name)

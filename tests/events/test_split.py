@@ -71,6 +71,14 @@ def test_a_dense_year_has_its_three_trips_and_no_more():
         assert 50 < len(events) < 150
 
 
+def test_sparse_snaps_without_positions_make_no_trips():
+    rng = random.Random(0)
+    events = split_events(
+        timeline([24 * day + n for day in range(365) if rng.random() < 0.5 for n in range(rng.randint(1, 4))])
+    )
+    assert len({event.trip for event in events}) == len(events) < 60
+
+
 def test_undated_photos_join_by_name_by_look_or_by_day_or_stand_alone():
     dated = [photo("IMG_1.jpg", 0), photo("IMG_3.jpg", 1), photo("IMG_90.jpg", 30)]
     sent = photo("IMG-WA1.jpg", START.replace(day=16, hour=0), source="name (day only)")

@@ -9,7 +9,7 @@ import torch
 from random_model import TINY
 
 from album_caption.models.captioner import Captioner
-from album_caption.models.device import Hardware
+from album_caption.models.device import Hardware, choose_hardware
 from album_caption.models.generic import GenericCaptioner
 from album_caption.models.requests import Boost, Request, Style
 
@@ -112,3 +112,12 @@ def test_the_cuda_graph_gives_the_eager_loops_tokens():
     for requests in (REQUESTS, REQUESTS[:2], REQUESTS * 3):
         assert_same(write(graphed, requests), write(eager, requests))
     assert len(graphed.decoder.graphs) == 2
+
+
+@pytest.mark.gpu
+def test_the_cuda_graph_agrees_in_the_gpus_own_number_type():
+    """Exactly eight rows, so that no padding changes the arithmetic."""
+    graphed, eager = captioner(choose_hardware("cuda")), captioner(choose_hardware("cuda"))
+    eager.decoder._record = lambda rows: partial(eager.decoder.step, *rows)
+    requests = [*REQUESTS, [Request()]]
+    assert_same(write(graphed, requests), write(eager, requests))

@@ -37,3 +37,15 @@ def test_a_reset_clock_gives_no_date_unless_it_is_shifted():
 def test_a_library_may_really_begin_in_2000():
     photos = [photo(str(year), datetime(year, 7, 1, 5)) for year in (2000, 2003, 2004, 2005)]
     assert order(photos)[0] == ("2000", 5)
+
+
+def test_new_years_day_is_a_real_date_but_two_reset_cameras_are_not():
+    assert order([photo("walk", datetime(2018, 1, 1, 10)), photo("later", 0)])[0] == ("walk", 10)
+    reset = [photo(name, datetime(2000, 1, 1, 5), camera=name) for name in "ab"]
+    assert order([*reset, photo("right", 0)]) == [("right", 9), ("a", None), ("b", None)]
+
+
+def test_a_borrowed_offset_does_not_flip_within_a_spell():
+    photos = [photo("east", -240, 9), *(photo(f"{n}", n / 3 - 1) for n in range(6)), photo("west", 240, -7)]
+    instants = [item.instant for item in set_clocks(photos, {})[1:-1]]
+    assert instants[-1] - instants[0] == 6000

@@ -53,6 +53,16 @@ def test_a_windows_or_macos_placeholder_is_known_by_its_status(monkeypatch, mark
     assert "placeholder" in found.reason
 
 
+def test_a_link_upwards_pulls_in_no_other_album(tmp_path):
+    save(tmp_path / "other/b.jpg")
+    (save(tmp_path / "album/a.jpg").parent / "up").symlink_to("..")
+    assert files(find_events(tmp_path / "album")) == ["a.jpg"]
+
+
+def test_a_raw_files_rating_beats_its_jpegs_zero():
+    assert count_once([photo("a.jpg", 0, rating=0), photo("a.cr2", 0, rating=5)])[0][0].facts.rating == 5
+
+
 def test_nesting_has_a_limit(tmp_path):
     save(tmp_path / "a.jpg")
     save(tmp_path.joinpath(*"d" * 101, "deep.jpg"))
@@ -89,6 +99,8 @@ def test_copies_count_once(tmp_path):
         (photo("IMG_1.HEIC", 0), photo("IMG_1.MOV", -2, is_utc=True, seconds=2.5)),
         (photo("x.heic", content_ids=("A", "B")), photo("y.mov", content_ids=("B",), seconds=2)),
         (photo("a-edited.jpg"), photo("a.jpg", 0)),
+        (photo("a~2.jpg", 0), photo("a.jpg", 0)),
+        (photo("a-Edit-2.tif", 0), photo("a.nef", 0)),
         (photo("IMG_E1234.JPG", 0), photo("IMG_1234.HEIC", 0)),
         (photo("PXL_1.RAW-01.COVER.jpg", 0), photo("PXL_1.RAW-02.ORIGINAL.dng", 0)),
     ],
@@ -106,6 +118,7 @@ def test_the_files_of_one_shot_count_once_and_pool_their_facts(kept, twin):
         (photo("IMG_1.JPG", 0), photo("IMG_1.CR2", 500)),
         (photo("IMG_1.JPG", 0), photo("IMG_1.MOV", 0, seconds=90)),
         (photo("1.jpg"), photo("1.png")),
+        (photo("1.jpg", 0, camera="Canon"), photo("1.png", 0, camera="Apple")),
         (photo("a/1.jpg", 0), photo("b/1.cr2", 0)),
     ],
 )

@@ -122,10 +122,20 @@ def test_a_damaged_tiff_makes_no_noise_on_stderr(tmp_path):
     assert [line.split()[0] for line in run("inspect", tmp_path).stderr.splitlines()] == ["skipped"]
 
 
-def test_damaged_exif_does_not_cost_the_photo(tmp_path):
-    marked().save(tmp_path / "a.jpg", exif=exif(START)[:18] + b"\xff" * 40)
-    assert facts(tmp_path / "a.jpg").stamp is None
-    assert_upright(tmp_path / "a.jpg")
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+@pytest.mark.parametrize("block", [exif(START)[:18] + b"\xff" * 40, b"Exif\0\0garbagegarbage"], ids=["cut", "garbage"])
+def test_damaged_exif_does_not_cost_the_photo(tmp_path, name, block):
+    marked().save(tmp_path / name, exif=block)
+    assert facts(tmp_path / name).stamp is None
+    assert_upright(tmp_path / name)
+
+
+def test_exif_after_a_pngs_pixels_is_found_without_decoding_them(tmp_path):
+    marked().save(tmp_path / "a.png")
+    data, chunk = (tmp_path / "a.png").read_bytes(), b"eXIf" + exif(START)[6:]
+    trailing = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    (tmp_path / "a.png").write_bytes(data[:45] + bytes(20) + data[65:-12] + trailing + data[-12:])
+    assert facts(tmp_path / "a.png").stamp.time == START
 
 
 def test_raw_is_read_by_its_preview_and_sized_by_its_sensor(tmp_path):

@@ -48,6 +48,7 @@ def test_zero_and_impossible_dates_are_unknown(text):
             "signal-%Y-%m-%d-%H-%M-%S.jpg",
             "Screenshot_%Y%m%d-%H%M%S_Maps.png",
             "Screenshot %Y-%m-%d at %I.%M.%S %p.png",
+            "Screenshot_%Y-%m-%d-%H-%M-%S-12_6012fa4d4ddec268fc5c7112cbb265e7.jpg",
             "photo_%Y-%m-%d_%H-%M-%S.jpg",
         ]
     ),

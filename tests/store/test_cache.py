@@ -30,6 +30,13 @@ def test_a_corrupt_cache_is_rebuilt(tmp_path, start):
     assert cache.get("kind", [b"new"]) == {b"new": b"2"}
 
 
+def test_a_damaged_value_is_a_miss(tmp_path):
+    cache = Cache(tmp_path)
+    cache.put("kind", {b"key": b"a value"})
+    cache.path.write_bytes(cache.path.read_bytes().replace(b"a value", b"a vague"))
+    assert cache.get("kind", [b"key"]) == {}
+
+
 def test_eight_processes_share_one_cache(tmp_path):
     script = (
         "import sys, pathlib; from album_caption.store.cache import Cache; cache = Cache(pathlib.Path(sys.argv[1]))\n"

@@ -56,6 +56,11 @@ def test_the_title_says_what_where_and_when(folder, title):
     assert text(album(event()), meaningful_name(Path("/albums") / folder)).title == title
 
 
+@pytest.mark.parametrize("name", ["Mount Fuji", "Mother's Day", "Our New Home", "Route 66", "Ana's 30th", "東京"])
+def test_a_meaningful_name_is_kept_whole(name):
+    assert meaningful_name(Path(f"/albums/03 {name} photos")) == name
+
+
 def test_the_text_is_never_empty_and_claims_nothing_unknown():
     described = text(album(event(["A dog runs."], None, "unknown", None)))
     assert (described.title, described.description) == ("Photos", "The photo shows a dog running.")
