@@ -1,7 +1,7 @@
 """The records that pass between the stages, and that the Python API returns."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 UNKNOWN = "unknown"
@@ -185,6 +185,13 @@ class Album:
     @property
     def key_photos(self) -> list[KeyPhoto]:
         return [key for event in self.events for key in event.key_photos]
+
+    @property
+    def is_collection(self) -> bool:
+        """Whether these are several occasions, weeks apart, and not the parts of one."""
+        starts = [event.start for event in self.events if event.start]
+        is_long = bool(starts) and max(starts) - min(starts) > timedelta(days=30)
+        return is_long and len({event.trip for event in self.events if event.start}) > 1
 
     def without(self, lost: Photo, reason: str) -> "Album":
         events = (replace(event, photos=tuple(p for p in event.photos if p != lost)) for event in self.events)

@@ -82,11 +82,15 @@ def as_phrase(caption: str) -> str:
     in_main_clause = True
     for index, word in enumerate(words):
         # The verb of "a cake that has candles" is already right.
-        in_main_clause &= word not in ("that", "which", "who", "where", "while", "as", "when")
+        in_main_clause &= word not in ("that", "which", "who", "whom", "where", "while", "as", "when")
         if in_main_clause and word in COPULAS:
             after = words[index + 1] if index + 1 < len(words) else ""
             is_quality = "ADJ" in readings(after) and "VERB" not in readings(after) and after != "full"
-            kept += ["that", word] if is_quality or after in ARTICLES else []
+            kept += (
+                ["that", word]
+                if is_quality or after in ARTICLES or (index + 2 == len(words) and after.endswith("ed"))
+                else []
+            )
         elif in_main_clause and word in ("has", "have"):
             kept.append("with")
         elif in_main_clause and index in verbs and _is_finite(word) and words[index - 1] not in ("to", *COPULAS):

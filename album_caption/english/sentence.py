@@ -20,9 +20,12 @@ PREAMBLE_WORDS = words("photo picture photograph description snapshot shot short
 """Not allowed among a caption's first words, where they talk about the photo instead of its subject."""
 
 _PREAMBLE = re.compile(r"^(\S+ ){1,4}?(shot|scene|view|close-up|photo|picture) (shows|depicts|captures) (?=\S+ \S)")
+_OF_A_PHOTO = re.compile(
+    r"^An? (?:(?!a |an |the |framed |tak|hold|with )[\w-]+,? ){0,4}(?:picture|photo|photograph|shot) of (?=\S+ \S)"
+)
 _PADDING = re.compile(
     r" (is|are|can be) (shown|visible|seen|depicted|pictured)\b(?! \w+ing\b)"
-    r"|(?<= is) (shown|seen|pictured)|(?<= are) (shown|seen|pictured)| in (this|the) (photo|picture|photograph)\b"
+    r"|(?<= is) (shown|seen|pictured)|(?<= are) (shown|seen|pictured)| (in|of) (this|the) (photo|picture|photograph)\b"
     r"| that read\b.*"
 )
 _HALF_LINK = re.compile(r" (in front|on top|(in|at|on) the (middle|center|side|edge|top|end|back|base))$")
@@ -33,7 +36,7 @@ def finish_sentence(text: str) -> str:
     text = " ".join(text.split())
     if not text.endswith("."):
         text = _whole_phrases(text.split())
-    text = _PADDING.sub("", _PREAMBLE.sub("", text))
+    text = _PADDING.sub("", _OF_A_PHOTO.sub("", _PREAMBLE.sub("", text)))
     return upper_first(text.rstrip(" .,-")) + "."
 
 

@@ -15,7 +15,7 @@ FOLLOW_SHARE, FOLLOW_RATIO = 0.2, 0.4
 def classify(album: Album, ballots: Ballots, weights: Weights, hints: Collection[str], given: str | None) -> Album:
     """`hints` are the classes that the folder's name suggests; `given` is the owner's word, which is final."""
     vote = count_votes(album.photos, ballots, weights, hints)
-    overruled = vote.name
+    overruled, is_one_occasion = vote.name, not album.is_collection
 
     if given:
         vote = replace(vote, name=given, confidence=1.0)
@@ -26,7 +26,7 @@ def classify(album: Album, ballots: Ballots, weights: Weights, hints: Collection
         own = count_votes(event.photos, ballots, weights, hints)
         # The dinner of a wedding is still the wedding: an event departs from its album only on clear evidence.
         support = dict(own.shares).get(overruled, 0.0)
-        if support >= max(FOLLOW_SHARE, FOLLOW_RATIO * own.confidence):
+        if is_one_occasion and support >= max(FOLLOW_SHARE, FOLLOW_RATIO * own.confidence):
             own = replace(own, name=overruled, confidence=support)
         if given and own.name in (overruled, given, UNKNOWN):
             return replace(own, name=given, confidence=1.0)

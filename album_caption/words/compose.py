@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from album_caption.album import UNKNOWN, Album, Event, Photo
 from album_caption.classes import Weights
-from album_caption.english.lexicon import FILLER, content_lemmas
+from album_caption.english.lexicon import FILLER, content_lemmas, plural
 from album_caption.options import Length
 from album_caption.words import dates
 from album_caption.words.folder_name import hinted_classes, without_dates
@@ -47,7 +47,7 @@ def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, 
 
 def _what(album: Album, weights: Weights) -> str:
     if title := _kind(album, weights)[0]:
-        return title
+        return plural(title) if album.is_collection else title
     sizes: Counter[str] = Counter()
     for event in album.events:
         sizes[event.vote.name] += len(event.photos) * (event.vote.name in weights.classes)
@@ -59,7 +59,7 @@ def _what(album: Album, weights: Weights) -> str:
 
 
 def _paragraph(album: Album, length: Length, weights: Weights, templates: Templates) -> Iterator[str]:
-    occasion, count = _occasion(album, weights), len(album.photos)
+    occasion, count = "" if album.is_collection else _occasion(album, weights), len(album.photos)
     opening = templates.render(
         "opening",
         occasion=occasion,
@@ -69,7 +69,10 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
         events=len(album.events),
     )
     yield opening
-    scenes, shown = Scenes(f"{occasion} {album.vote.name}"), [event for event in album.events if event.key_photos]
+    scenes, shown = (
+        Scenes(occasion and f"{occasion} {album.vote.name}"),
+        [event for event in album.events if event.key_photos],
+    )
     if len(shown) > 1:
         # A few last snaps of the same thing are no chapter of their own.
         least, usual = MINOR_SHARE * count / len(shown), (album.vote.name, UNKNOWN)
@@ -92,6 +95,7 @@ def _steps(
     # A trip inside a trip, such as a nature trip on a hike, would only confuse.
     included = weights.classes[album.vote.name].includes if album.vote.name in weights.classes else ()
     named = {album.vote.name, *(name for name in included if name.endswith("_trip"))}
+    named = set() if album.is_collection else named
     place, before = album.place, None
     for step, event in enumerate(told):
         new = "" if event.vote.name in named else _occasion(event, weights)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from album_caption.album import KeyPhoto
-from album_caption.english.lexicon import COPULAS, FILLER, LINKS, content_lemmas, telling_lemmas
+from album_caption.english.lexicon import COPULAS, FILLER, LINKS, content_lemmas, lemma, telling_lemmas
 from album_caption.english.phrases import as_phrase
 
 MIN_NEW_SHARE, MIN_AGREEMENT = 0.4, 0.5
 """A scene is left out if less of it is new than this, or if its caption's candidates agreed less."""
-FEW_SCENES = 3
+FEW_SCENES, LENIENCE = 3, 0.7
 """Past this many, so is a scene that only one photo shows."""
 KEPT_KEYWORD = 0.3
 LONGEST_SCENE = 10
@@ -17,7 +17,8 @@ LONGEST_SCENE = 10
 
 _TAIL = re.compile(r",? (?:with|that|which|while|as) |, (?=\w+(?:ing|ed) )")
 _FAR = ("in the background", "in the distance", "beyond")
-_LEAD = re.compile(r"an? ([\w ]*?(?:scene|event|gathering|party|celebration|ceremony)) with ")
+_LEAD = re.compile(r"an? ([\w ]+?)(?: being played| held)? (?:with|in|at|on) (?!which|it\b)")
+_EMPTY = ("scene", "event", "celebration", "gathering")
 _CROWD = re.compile(r"^a (?:large |small )?group of (?=\w)")
 _LAST_SETTING = re.compile(r",? (?:at|during|in|on|inside|for|in front of) [\w' -]+?$")
 _ASIDE = re.compile(
@@ -69,7 +70,7 @@ class Scenes:
             joined = next(((i, both) for i, said in enumerate(phrases) if (both := _joined(said, phrase))), None)
             if joined:
                 phrases[joined[0]] = joined[1]
-            else:
+            elif not any(_lead(phrase) == _lead(said) for said in phrases):
                 phrases.append(phrase)
         return phrases
 
@@ -97,9 +98,12 @@ def sure_part(key: KeyPhoto) -> str:
     if first is None:
         return key.caption
     joints = [i for i in range(1, first) if words[i] in LINKS or words[i - 1].endswith(",")]
-    while joints and (words[joints[-1] - 1] in (*LINKS, "front", "top", "next") or words[joints[-1] - 1] in COPULAS):
+    # "a lot of greenery" cannot end at "a lot", nor "in front of a house" at "in front".
+    while joints and (words[joints[-1]] == "of" or words[joints[-1] - 1] in (*LINKS, *COPULAS, "next")):
         joints.pop()
     rest = " ".join(words[: joints[-1]]).rstrip(",") if joints else ""
+    if joints and words[joints[-1]] == "and" and words[joints[-1] - 1].endswith(","):
+        rest = " and ".join(rest.rsplit(", ", 1))
     return f"{rest}." if telling_lemmas(rest) else ""
 
 
@@ -113,9 +117,15 @@ def _news(key: KeyPhoto, told: set[str], is_strict: bool) -> float:
     fresh = min(2.0, len(new) + 0.25 * plain) + weight
     sure = key.sureness
     share = len(new) / max(1, len(telling_lemmas(caption)))
-    if not new or share < MIN_NEW_SHARE or sure < MIN_AGREEMENT or (is_strict and key.stands_for < 2):
+    # The first few scenes get the benefit of the doubt, or a uniform album would have but one.
+    bar = 1.0 if is_strict else LENIENCE
+    if not new or share < bar * MIN_NEW_SHARE or sure < bar * MIN_AGREEMENT or (is_strict and key.stands_for < 2):
         return 0.0
     return fresh * key.stands_for * share * sure**2
+
+
+def _lead(phrase: str) -> list[str]:
+    return phrase.split()[:4]
 
 
 def _shortened(phrase: str, keywords: set[str]) -> str:
@@ -144,7 +154,11 @@ def _joined(first: str, second: str) -> str | None:
 def _without_known_lead(phrase: str, told: set[str]) -> str:
     """ "a party with friends at a table", less the party if the reader already knows of it."""
     lead = _LEAD.match(phrase)
-    return phrase[lead.end() :] if lead and told.issuperset(telling_lemmas(lead[1])) else phrase
+    if not lead:
+        return phrase
+    subject, rest = telling_lemmas(lead[1]), phrase[lead.end() :]
+    is_occasion = subject and told.issuperset(subject) and lemma(lead[1].split()[-1]) in (*subject, *_EMPTY)
+    return rest if is_occasion and telling_lemmas(rest) and not rest.startswith(("front", "top")) else phrase
 
 
 def _without_known_setting(phrase: str, told: set[str]) -> str:

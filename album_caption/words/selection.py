@@ -75,7 +75,7 @@ def rank(
 
     def is_doubted(word: str) -> bool:
         support, share = evidence.support(word), (own[word] + (word in nearby)) / len(sentences)
-        is_weak = support is not None and support < WEAK and share <= 1
+        is_weak = support is not None and support < WEAK and share < 1
         is_given = word in evidence.occasion_words or word in content_lemmas(evidence.sighted or "")
         return not is_given and (is_weak or (share <= 0.5 and (support or 0) < SUPPORTED))
 

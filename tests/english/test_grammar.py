@@ -15,6 +15,7 @@ from album_caption.english.sentence import finish_sentence
         ("A tree has a hollow that holds water.", "a tree with a hollow that holds water"),
         ("A large, red barn is in a field.", "a large, red barn in a field"),
         ("Several tents are set up on a beach.", "several tents set up on a beach"),
+        ("A hall is crowded.", "a hall that is crowded"),
         ("A Christmas tree with lights.", "a Christmas tree with lights"),
     ],
 )
@@ -38,6 +39,8 @@ def test_noun_phrases_leave_out_verbs():
         (" A table with plates, cups, and a large white", "A table with plates, cups."),
         (" A ship is visible in the water.", "A ship in the water."),
         (" A man is shown riding a horse.", "A man is riding a horse."),
+        (" A blurry, dark picture of a cat.", "A cat."),
+        (" A man takes a picture of a cat.", "A man takes a picture of a cat."),
         (" An indoor shot shows several vases.", "Several vases."),
     ],
 )

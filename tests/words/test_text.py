@@ -86,6 +86,17 @@ def test_a_doubtful_tail_is_left_out_of_the_description():
     assert text(album(replace(one, key_photos=(doubted,)))).description.endswith(" It shows penguins walking.")
 
 
+def test_a_scene_does_not_repeat_its_occasion():
+    one = event(["A concert in a large field with a crowd."], name="concert")
+    assert text(album(one)).description.endswith(" It shows a large field with a crowd.")
+
+
+def test_occasions_months_apart_are_not_told_as_one():
+    described = text(album(event(), replace(event(["A dog runs."], 24 * 70), trip=2)))
+    assert described.title == "Weddings in Lisbon, June to August 2019"
+    assert described.description.startswith("These photos were taken in Lisbon from June to August 2019. First comes")
+
+
 def test_length_sets_how_much_is_told():
     many = album(event([f"A {thing} is here." for thing in "dog cat horse tent boat kite drum lamp sofa".split()]))
     short, medium, long = (len(text(many, length=n).description) for n in ("short", "medium", "long"))
