@@ -53,6 +53,12 @@ FILLER = frozenset(
 )
 """Lemmas that fit any photo, and so make neither a keyword nor a tag."""
 
+PEOPLE = frozenset(
+    "person people man woman boy girl child baby couple group crowd family friend visitor guest tourist bride "
+    "groom graduate student band audience spectator attendee hiker skier snowboarder surfer swimmer skateboarder "
+    "cyclist climber runner player singer musician dancer performer protester speaker pedestrian".split()
+)
+
 ING_NOUNS = frozenset(
     words(
         "wedding building painting ceiling clothing meeting gathering evening morning railing frosting icing "

@@ -60,31 +60,40 @@ def _what(album: Album, weights: Weights) -> str:
 
 def _paragraph(album: Album, length: Length, weights: Weights, templates: Templates) -> Iterator[str]:
     occasion, count = "" if album.is_collection else _occasion(album, weights), len(album.photos)
+    shown = [event for event in _without_minor_events(album) if event.key_photos]
+    # One snap of something else does not stretch the occasion's dates.
+    main = [e for e in album.events if len(e.photos) > 1 or e.vote.name != UNKNOWN or e in shown or not occasion]
     opening = templates.render(
         "opening",
         occasion=occasion,
         where=album.place or "",
-        when=_when(album.photos),
+        when=_when([photo for event in main for photo in event.photos]),
         photos=count,
         events=len(album.events),
     )
     yield opening
-    scenes, shown = (
-        Scenes(occasion and f"{occasion} {album.vote.name}"),
-        [event for event in album.events if event.key_photos],
-    )
-    if len(shown) > 1:
-        # A few last snaps of the same thing are no chapter of their own.
-        least, usual = MINOR_SHARE * count / len(shown), (album.vote.name, UNKNOWN)
-        shown = [event for event in shown if len(event.photos) >= least or event.vote.name not in usual] or shown
+    scenes = Scenes(occasion and f"{occasion} {album.vote.name}")
     if shown and _is_one_occasion(shown):
         phrases = scenes.tell([key for event in shown for key in event.key_photos], SCENES[length])
         timed = all(key.photo.taken for key in album.key_photos)
         yield templates.render("scenes", scenes=phrases, timed=timed, photos=count, opened=bool(opening))
     elif shown:
         yield from _steps(album, _main_events(shown, EVENTS[length]), SCENES[length], scenes, weights, templates)
-    if themes := scenes.untold(album.themes, THEMES[length] if count > 1 else 0):
+    if themes := scenes.untold(_fitting_themes(album, weights), THEMES[length] if count > 1 else 0):
         yield templates.render("themes", themes=themes)
+
+
+def _fitting_themes(album: Album, weights: Weights) -> list[str]:
+    """Without those that name an occasion which no event has: a banner is not "protest signs"."""
+    others = weights.classes.keys() - {of.vote.name for of in (album, *album.events)}
+    return [theme for theme in album.themes if others.isdisjoint(theme.lower().split()[:-1])]
+
+
+def _without_minor_events(album: Album) -> Sequence[Event]:
+    """A few last snaps are no chapter of their own."""
+    least, usual = MINOR_SHARE * len(album.photos) / len(album.events), (album.vote.name, UNKNOWN)
+    main = [event for event in album.events if len(event.photos) >= least or event.vote.name not in usual]
+    return main if any(event.key_photos for event in main) else album.events
 
 
 def _steps(

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from album_caption.album import KeyPhoto
-from album_caption.english.lexicon import COPULAS, FILLER, LINKS, content_lemmas, lemma, telling_lemmas
+from album_caption.english.lexicon import COPULAS, FILLER, LINKS, PEOPLE, content_lemmas, lemma, telling_lemmas
 from album_caption.english.phrases import as_phrase
+from album_caption.words.things import thing_word
 
 MIN_NEW_SHARE, MIN_AGREEMENT = 0.4, 0.5
 """A scene is left out if less of it is new than this, or if its caption's candidates agreed less."""
 FEW_SCENES, LENIENCE = 3, 0.7
 """Past this many, so is a scene that only one photo shows."""
+CLOSE = 0.2
+"""How far below the winner's score a candidate may still word a scene."""
+PEOPLE_BONUS = 1.5
+"""What a paragraph's first scene with people counts for: owners miss them most."""
 KEPT_KEYWORD = 0.3
 LONGEST_SCENE = 10
 """Words. The tail of a longer caption is mostly trivia, and holds most mistakes; a strong keyword saves it."""
@@ -38,6 +44,7 @@ class Scenes:
     def __init__(self, known: str = "") -> None:
         self._occasions = set(content_lemmas(known))
         self._told = set(self._occasions)
+        self._sighted: set[str] = set()
         self._crowds = self._backgrounds = 0
 
     def know(self, occasion: str) -> None:
@@ -48,6 +55,9 @@ class Scenes:
         fresh: list[str] = []
         for theme in themes:
             stems = tuple(telling_lemmas(theme) or content_lemmas(theme))
+            # The thing in a lone photo that was told is the same one, whatever the caption called it.
+            if theme.startswith("a ") and thing_word(theme) in self._sighted:
+                continue
             if len(fresh) < most and not any(word.startswith(stems) for word in self._told):
                 fresh.append(theme)
                 self._told.update(content_lemmas(theme))
@@ -55,18 +65,19 @@ class Scenes:
 
     def tell(self, keys: Sequence[KeyPhoto], most: int) -> list[str]:
         """Phrases, in the photos' order, for those that add most. The first is told even if it adds little."""
-        chosen: set[int] = set()
+        chosen: dict[int, KeyPhoto] = {}
         told = set(self._told)
         while len(chosen) < min(most, len(keys)):
-            news = {i: _news(key, told, len(chosen) >= FEW_SCENES) for i, key in enumerate(keys) if i not in chosen}
-            best = max(news, key=lambda index: (news[index], keys[index].merit.typical))
-            if chosen and not news[best]:
+            options = [(i, wording) for i, key in enumerate(keys) if i not in chosen for wording in _wordings(key)]
+            news = [(_news(wording, told, len(chosen) >= FEW_SCENES), wording.merit.typical) for _, wording in options]
+            if chosen and not max(news)[0]:
                 break
-            chosen.add(best)
-            told.update(content_lemmas(keys[best].caption))
+            index, chosen[index] = options[news.index(max(news))]
+            told.update(content_lemmas(sure_part(chosen[index])))
         phrases: list[str] = []
         for index in sorted(chosen):
-            phrase = self._phrase(keys[index])
+            phrase = self._phrase(chosen[index])
+            self._sighted.update(keyword.word for keyword in chosen[index].keywords if chosen[index].stands_for == 1)
             joined = next(((i, both) for i, said in enumerate(phrases) if (both := _joined(said, phrase))), None)
             if joined:
                 phrases[joined[0]] = joined[1]
@@ -88,6 +99,12 @@ class Scenes:
             phrase = phrase if self._crowds == 1 else _CROWD.sub("", phrase)
         self._told.update(content_lemmas(phrase))
         return phrase
+
+
+def _wordings(key: KeyPhoto) -> list[KeyPhoto]:
+    """The photo under its caption, and under each sound candidate that came close, which may have more news."""
+    close = [c for c in key.candidates[1:] if not c.fault and c.score >= key.candidates[0].score - CLOSE]
+    return [key, *(replace(key, caption=c.text, candidates=(c, key.candidates[0])) for c in close)]
 
 
 def sure_part(key: KeyPhoto) -> str:
@@ -121,6 +138,7 @@ def _news(key: KeyPhoto, told: set[str], is_strict: bool) -> float:
     bar = 1.0 if is_strict else LENIENCE
     if not new or share < bar * MIN_NEW_SHARE or sure < bar * MIN_AGREEMENT or (is_strict and key.stands_for < 2):
         return 0.0
+    fresh *= PEOPLE_BONUS if PEOPLE.intersection(said) and PEOPLE.isdisjoint(told) else 1
     return fresh * key.stands_for * share * sure**2
 
 

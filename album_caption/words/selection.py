@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from album_caption.album import Candidate, Keyword
-from album_caption.english.lexicon import content_lemmas, inflections, lemma, telling_lemmas
+from album_caption.english.lexicon import PEOPLE, content_lemmas, inflections, lemma, telling_lemmas
 from album_caption.english.phrases import noun_phrases, repeats_itself
 from album_caption.models.requests import FORM_SLOTS, Boost, Request, Sentence
 from album_caption.photos.ahead import chunks
@@ -35,11 +35,6 @@ AVOID = -8.0
 ALBUM_WORDS = frozenset(("trip", "visit", "tour", "nature"))
 """These say what an album is, and make a poor caption of any one photo."""
 
-_PEOPLE = frozenset(
-    "person people man woman boy girl child baby couple group crowd family friend visitor guest tourist bride "
-    "groom graduate student band audience spectator attendee hiker skier snowboarder surfer swimmer skateboarder "
-    "cyclist climber runner player singer musician dancer performer protester speaker pedestrian".split()
-)
 _VAGUE = re.compile(
     r"\b(takes?|taking|took) place\b|\b(was|is) taken\b|\b(four|five|six|seven|eight|nine|ten)\b"
     r"|, (one|the|a) [\w ]+ (is|are) |\bbody of water\b",
@@ -129,7 +124,7 @@ def _fault(text: str, evidence: Evidence, keywords: Sequence[Keyword], seconded:
         return None
     if set(telling_lemmas(text)) <= set(evidence.occasion_words) and telling_lemmas(evidence.draft):
         return "names only the occasion"
-    if _PEOPLE.intersection(content_lemmas(text)) and _PEOPLE.isdisjoint(content_lemmas(evidence.draft)):
+    if PEOPLE.intersection(content_lemmas(text)) and PEOPLE.isdisjoint(content_lemmas(evidence.draft)):
         return "adds people that the draft did not see"
     if ALBUM_WORDS.intersection(content_lemmas(text)):
         return "describes the album and not the photo"

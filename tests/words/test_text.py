@@ -97,6 +97,15 @@ def test_occasions_months_apart_are_not_told_as_one():
     assert described.description.startswith("These photos were taken in Lisbon from June to August 2019. First comes")
 
 
+def test_a_stray_snap_does_not_stretch_the_occasion():
+    many = event([f"A bride holds a {thing}." for thing in "rose glass fan cake kite drum lamp hat".split()])
+    assert " on 15 June 2019. " in text(album(many, event(["A cup."], 50, "unknown"))).description
+
+
+def test_a_theme_that_names_another_occasion_is_not_told():
+    assert "protest" not in text(replace(album(event()), themes=("protest signs",))).description
+
+
 def test_length_sets_how_much_is_told():
     many = album(event([f"A {thing} is here." for thing in "dog cat horse tent boat kite drum lamp sofa".split()]))
     short, medium, long = (len(text(many, length=n).description) for n in ("short", "medium", "long"))
