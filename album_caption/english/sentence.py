@@ -28,6 +28,7 @@ _PADDING = re.compile(
     r"|(?<= is) (shown|seen|pictured)|(?<= are) (shown|seen|pictured)| (in|of) (this|the) (photo|picture|photograph)\b"
     r"| that read\b.*"
 )
+_STUTTER = re.compile(r"\b(\w+)(?:-\w+)?, (?=\1\b)")
 _HALF_LINK = re.compile(r" (in front|on top|(in|at|on) the (middle|center|side|edge|top|end|back|base))$")
 
 
@@ -37,7 +38,7 @@ def finish_sentence(text: str) -> str:
     if not text.endswith("."):
         text = _whole_phrases(text.split())
     text = _PADDING.sub("", _OF_A_PHOTO.sub("", _PREAMBLE.sub("", text)))
-    return upper_first(text.rstrip(" .,-")) + "."
+    return upper_first(_STUTTER.sub("", text).rstrip(" .,-")) + "."
 
 
 def _whole_phrases(kept: list[str]) -> str:

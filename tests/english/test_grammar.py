@@ -41,6 +41,7 @@ def test_noun_phrases_leave_out_verbs():
         (" A man is shown riding a horse.", "A man is riding a horse."),
         (" A blurry, dark picture of a cat.", "A cat."),
         (" A man takes a picture of a cat.", "A man takes a picture of a cat."),
+        (" Two round, round-shaped, round sinks.", "Two round sinks."),
         (" An indoor shot shows several vases.", "Several vases."),
     ],
 )
