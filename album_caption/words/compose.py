@@ -85,7 +85,7 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
 
 def _fitting_themes(album: Album, weights: Weights) -> list[str]:
     """Without those that name an occasion which no event has: a banner is not "protest signs"."""
-    others = weights.classes.keys() - {of.vote.name for of in (album, *album.events)}
+    others = weights.classes.keys() - {album.vote.name, *(event.vote.name for event in album.events)}
     return [theme for theme in album.themes if others.isdisjoint(theme.lower().split()[:-1])]
 
 
