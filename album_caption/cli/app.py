@@ -44,12 +44,9 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         app(prog_name="album-caption")
-    except AlbumCaptionError as error:
+    except (AlbumCaptionError, OSError) as error:
         report_error(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        report_error(error)
-        sys.exit(1)
     finally:
         # Python would otherwise spend half a second of its exit on collecting torch's objects.
         gc.freeze()

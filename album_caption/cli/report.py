@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from album_caption.album import Album, Event, KeyPhoto, Vote
+from album_caption.album import UNKNOWN, Album, Event, KeyPhoto, Vote
 from album_caption.cli.terminal import console, printable
 
 TWINS_LISTED = 5
@@ -102,7 +102,7 @@ def _when(event: Event) -> str:
 
 
 def _class(vote: Vote) -> str:
-    return f"{vote.name} {vote.confidence:.0%}" if vote.name != "unknown" else "class unknown"
+    return f"{vote.name} {vote.confidence:.0%}" if vote.name != UNKNOWN else "class unknown"
 
 
 def _votes(vote: Vote) -> str:

@@ -14,8 +14,9 @@ def merge(best: Facts, rest: Facts) -> Facts:
         # Editors copy a date into XMP and often drop its offset, its fraction or its whole time of day.
         is_day = best.stamp.source.endswith("(day only)") and best.stamp.time.date() == rest.stamp.time.date()
         is_same = abs((best.stamp.time - rest.stamp.time).total_seconds()) < 1
-        if is_day or (is_same and best.stamp.offset is None and not rest.stamp.is_utc):
-            stamp = rest.stamp if is_day or rest.stamp.offset is not None else best.stamp
+        lost_offset = best.stamp.offset is None and rest.stamp.offset is not None and not rest.stamp.is_utc
+        if is_day or (is_same and lost_offset):
+            stamp = rest.stamp
     return Facts(
         stamp=stamp,
         position=best.position or rest.position,

@@ -48,15 +48,16 @@ class Picker:
         pools = [{p: replace(m, people=_people(faces.get(p, ()))) for p, m in pool.items()} for pool in pools]
         races = [_Race(pool, event, self._looks) for pool, event in zip(pools, self._events, strict=True)]
         picked: list[dict[Photo, Merit]] = [{} for _ in races]
-        chosen: list[np.ndarray] = []
-        while len(chosen) < count and (running := [index for index, race in enumerate(races) if race.is_open]):
+        for _ in range(count):
+            if not (running := [index for index, race in enumerate(races) if race.is_open]):
+                break
             # Every event gets a photo before any gets two; then they share by the root of their sizes.
             index = max(running, key=lambda i: (not picked[i], len(self._merits[i]) ** 0.5 / (len(picked[i]) + 0.5)))
             photo, merit = races[index].best()
             picked[index][photo] = merit
-            chosen.append(vectors_of([photo], self._looks)[0])
+            vector = vectors_of([photo], self._looks)[0]
             for race in races:
-                race.note_pick(chosen[-1])
+                race.note_pick(vector)
 
         def keys(event: Event, merits: dict[Photo, Merit]) -> tuple[KeyPhoto, ...]:
             photos = [photo for photo in event.photos if photo in merits]

@@ -63,7 +63,8 @@ def gather_evidence(
 def caption_key_photos(
     events: Sequence[Event], evidence: Mapping[Photo, Evidence], options: Options, models: Models
 ) -> list[Event]:
-    keywords = {photo: weigh_keywords(known, owners_words(options)) for photo, known in evidence.items()}
+    owners = owners_words(options)
+    keywords = {photo: weigh_keywords(known, owners) for photo, known in evidence.items()}
     wanted = {photo: requests_for(known, keywords[photo], options.boost) for photo, known in evidence.items()}
     sentences = _write(wanted, models, "Captioning")
     captioned = []

@@ -181,13 +181,11 @@ def _without_known_lead(phrase: str, told: set[str]) -> str:
 
 def _without_known_setting(phrase: str, told: set[str]) -> str:
     """ "a cake on a table at a birthday party", less the party if the reader already knows of it."""
-    for start in reversed([match.start() for match in _INNER_LINK.finditer(phrase)]):
-        rest, setting = phrase[:start].rstrip(","), phrase[start:]
-        words = telling_lemmas(setting)
-        # "sitting at a table" would be left as "sitting", which says nothing.
-        is_whole = len(content_lemmas(rest)) >= 3 and len(telling_lemmas(rest)) >= 1
-        needs_it = rest.endswith(("looking", "sitting", "standing", "placed", "parked", "front", "top"))
-        if _LAST_SETTING.fullmatch(setting) and words and told.issuperset(words) and is_whole and not needs_it:
-            return rest
-        break
-    return phrase
+    start = max((match.start() for match in _INNER_LINK.finditer(phrase)), default=len(phrase))
+    rest, setting = phrase[:start].rstrip(","), phrase[start:]
+    words = telling_lemmas(setting)
+    is_known = _LAST_SETTING.fullmatch(setting) and words and told.issuperset(words)
+    # "sitting at a table" would be left as "sitting", which says nothing.
+    is_whole = len(content_lemmas(rest)) >= 3 and len(telling_lemmas(rest)) >= 1
+    needs_it = rest.endswith(("looking", "sitting", "standing", "placed", "parked", "front", "top"))
+    return rest if is_known and is_whole and not needs_it else phrase

@@ -61,6 +61,7 @@ def rank(
     """The distinct sentences, winner first. `earlier` are the captions of the event's previous key photos."""
     own = Counter(word for sentence in sentences for word in telling_lemmas(sentence.text))
     nearby = {word for draft, _ in evidence.neighbours for word in telling_lemmas(draft)}
+    seconded = {word for word, count in own.items() if count > 1} | nearby
     worth = _worth(evidence, keywords, own)
 
     def trust(word: str) -> float:
@@ -88,7 +89,7 @@ def rank(
             - RIVAL * len(said & evidence.rival_words)
             - VAGUE * bool(_VAGUE.search(text))
         )
-        fault = _fault(text, evidence, keywords, {word for word, count in own.items() if count > 1} | nearby)
+        fault = _fault(text, evidence, keywords, seconded)
         things = (telling_lemmas(" ".join(phrase)) for phrase in noun_phrases(text) if len(sentences) > 1)
         doubts = tuple(words[-1] for words in things if words and all(map(is_doubted, words)))
         numbers = [round(number, 3) for number in (sentence.likelihood, gained, agreement, score)]
