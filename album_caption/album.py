@@ -177,6 +177,10 @@ class Album:
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    """The named people that the text mentions, the most photographed first."""
+    cover: str | None = None
+    """The file of the key photo that stands for the whole album."""
 
     @property
     def photos(self) -> list[Photo]:

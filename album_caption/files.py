@@ -1,4 +1,4 @@
-"""Reading the small text files that people write, and writing files whole or not at all."""
+"""Reading the text files that people write, and writing files whole or not at all."""
 
 import os
 import shutil
@@ -10,16 +10,16 @@ from album_caption.errors import AlbumCaptionError, AlbumError, first_line
 MAX_TEXT_BYTES = 1_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     from charset_normalizer import from_bytes
 
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise AlbumError(f"cannot read {path}: {first_line(error)}") from error
-    if len(data) > MAX_TEXT_BYTES:
-        raise AlbumError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
+    if len(data) > limit:
+        raise AlbumError(f"{path} is larger than the limit of {limit // 10**6} MB")
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None:
         raise AlbumError(f"{path} is not text; save it as UTF-8")
@@ -27,13 +27,17 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replace `path` in one step, keeping its permissions. A symlink there is replaced, not followed."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with temporary.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
-                file.write(text)
+            with temporary.open("xb") as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if path.is_file():

@@ -32,6 +32,7 @@ class Options:
     shift: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     faces: bool = True
+    names: bool = True
     weights: Path | None = None
     templates: Path | None = None
     model: str | None = None
@@ -55,7 +56,8 @@ class Options:
         self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
         self._check("boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20")
         self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
-        self._check("faces", isinstance(self.faces, bool), "true or false")
+        for name in ("faces", "names"):
+            self._check(name, isinstance(getattr(self, name), bool), "true or false")
         self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
         self._check("shift", len(self.shifts) == len(self.shift), "like 'Canon=+1h', once for each camera")
 

@@ -65,6 +65,7 @@ class Pipeline:
         evidence = gather_evidence(album, looks, ballots, sightings, weights, options, models)
         album = replace(album, events=tuple(caption_key_photos(events, evidence, options, models)))
 
+        album = replace(album, cover=next((key.file for key in album.key_photos), None))
         album = compose(album, name, options.length, weights, self._templates)
         return replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags))
 
