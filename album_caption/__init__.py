@@ -1,6 +1,7 @@
 """Titles, descriptions, tags and captions for folders of photos, on your own machine."""
 
-from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Photo, Skipped
+from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person, Photo, Skipped
+from album_caption.api import people
 from album_caption.api.albums import describe, describe_trips
 from album_caption.api.photos import caption, find_events, inspect
 from album_caption.api.session import Session
@@ -15,6 +16,7 @@ __all__ = [
     "KeyPhoto",
     "Keyword",
     "Options",
+    "Person",
     "Photo",
     "Session",
     "Skipped",
@@ -23,4 +25,5 @@ __all__ = [
     "describe_trips",
     "find_events",
     "inspect",
+    "people",
 ]

@@ -20,6 +20,34 @@ class Stamp:
 
 
 @dataclass(frozen=True, slots=True)
+class Box:
+    """A part of a photo, by its centre and its size as shares of the photo's sides."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def is_on(self, other: "Box") -> bool:
+        return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
+
+    def edges(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom in a photo of this many pixels."""
+        left, right = (round((self.x + side * self.width / 2) * width) for side in (-1, 1))
+        top, bottom = (round((self.y + side * self.height / 2) * height) for side in (-1, 1))
+        return left, top, right, bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A person whom a photo's metadata names."""
+
+    name: str
+    box: Box | None = None
+    """Their face, on the pixels as they are stored."""
+
+
+@dataclass(frozen=True, slots=True)
 class Facts:
     """What a file and its sidecars say."""
 
@@ -31,12 +59,15 @@ class Facts:
     rating: float | None = None
     favourite: bool = False
     rejected: bool = False
-    """Rejected, archived or trashed by the owner."""
+    """Rejected, archived, trashed or hidden by the owner."""
     keywords: tuple[str, ...] = ()
     seconds: float | None = None
     """A video's length."""
     content_ids: tuple[str, ...] = ()
     """Identifiers that the still and the video of a Live Photo share."""
+    people: tuple[Region, ...] = ()
+    orientation: int | None = None
+    pinned: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +118,15 @@ class Place:
 class Merit:
     """Why a photo stands for its event. Each part is between 0 and 1."""
 
-    typical: float
-    telling: float
-    sharp: float
-    people: float
-    liked: float
-    novel: float
+    typical: float = 0.0
+    telling: float = 0.0
+    sharp: float = 0.0
+    people: float = 0.0
+    liked: float = 0.0
+    novel: float = 0.0
+    exposed: float = 0.0
+    cast: float = 0.0
+    viewer: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +221,11 @@ class Album:
         return [photo for event in self.events for photo in event.photos]
 
     @property
+    def shown(self) -> list[Photo]:
+        """The photos that the text may tell of: all but the rejected and hidden."""
+        return [photo for photo in self.photos if not photo.facts.rejected]
+
+    @property
     def key_photos(self) -> list[KeyPhoto]:
         return [key for event in self.events for key in event.key_photos]
 
@@ -207,3 +246,10 @@ class Album:
 class Caption:
     file: str
     caption: str
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str | None
+    files: tuple[str, ...]

@@ -17,6 +17,10 @@ class UnreadableError(AlbumCaptionError):
     """One file cannot be read; its album can go on."""
 
 
+def missing_extra(extra: str) -> str:
+    return f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout"
+
+
 def first_line(error: BaseException) -> str:
     """What a library's exception says, short enough for a one-line message."""
     if isinstance(error, OSError) and error.strerror:

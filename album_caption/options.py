@@ -33,6 +33,9 @@ class Options:
     exclude: tuple[str, ...] = ()
     faces: bool = True
     names: bool = True
+    viewer: str | None = None
+    pin: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
     weights: Path | None = None
     templates: Path | None = None
     model: str | None = None
@@ -40,9 +43,9 @@ class Options:
     speed: Speed = "default"
 
     def __post_init__(self) -> None:
-        for name in ("keywords", "shift", "exclude"):
+        for name in ("keywords", "shift", "exclude", "pin", "hide"):
             value = getattr(self, name)
-            items = tuple(value) if isinstance(value, list | tuple) else (value,)
+            items = tuple(map(_as_text, value if isinstance(value, list | tuple) else (value,)))
             self._check(name, all(isinstance(i, str) and i.strip() for i in items), "text or a list of texts")
             object.__setattr__(self, name, tuple(item.strip() for item in items))
         for name in ("weights", "templates"):
@@ -56,6 +59,9 @@ class Options:
         self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
         self._check("boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20")
         self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
+        object.__setattr__(self, "viewer", _as_text(self.viewer))
+        self._check("viewer", isinstance(self.viewer, str | None), "a name or a photo")
+        self._check("faces", self.faces or not self.viewer, "true where there is a viewer")
         for name in ("faces", "names"):
             self._check(name, isinstance(getattr(self, name), bool), "true or false")
         self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
@@ -77,6 +83,15 @@ class Options:
         return {camera: seconds for camera, seconds in parsed if camera and seconds is not None}
 
 
+def _as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def is_photo_name(viewer: str) -> bool:
+    """Whether the viewer is given by a photo. "Ana M. Lima" is a name, and so is that of a folder nearby."""
+    return bool(re.search(r"(?i)\.(jpe?g|png|hei[cf]|webp|avif|tiff?)$", viewer)) or os.path.isfile(viewer)  # noqa: PTH113
+
+
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _AMOUNT = r"(\d{1,6}(?:\.\d+)?)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)"
 
@@ -89,12 +104,12 @@ def _seconds(text: str) -> float | None:
     return -total if text.startswith("-") else total
 
 
-# The model, device and speed belong to the machine, so an album's file cannot set them.
+# The model, device and speed belong to the machine, and the viewer to the moment, so an album's file sets none.
 _KEYS = {
     "key_photos": "key-photos",
     "class_name": "class",
     "keywords": "keyword",
-    **{name: name for name in ["boost", "tags", "length", "gap", "shift", "exclude", "faces", "weights", "templates"]},
+    **{name: name for name in "boost tags length gap shift exclude faces names pin hide weights templates".split()},
 }
 _NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
 _FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
@@ -107,7 +122,29 @@ def changed(options: Options) -> dict[str, Any]:
 
 def options_for(folder: Path, given: Mapping[str, Any], within: Path | None = None) -> Options:
     """The options stored in the folder that the album is `within`, then in its own, and then those given now."""
-    return Options(**(_stored(within) if within else {}) | _stored(folder) | dict(given))
+    layers = [(_stored(within), [within])] if within else []
+    layers += [(_stored(folder), [folder]), (dict(given), [folder, within or folder, Path()])]
+    merged: dict[str, Any] = {}
+    for layer, origins in layers:
+        merged |= layer | _marks(merged, layer, folder, origins)
+    return Options(**merged)
+
+
+def _marks(earlier: Mapping[str, Any], later: Mapping[str, Any], folder: Path, origins: list[Path]) -> dict[str, Any]:
+    """Pinned and hidden files add up, and the later mark on a file holds. Paths come out as reached from the album."""
+
+    def from_album(typed: str) -> str:
+        path = next((origin / typed for origin in origins if os.path.lexists(origin / typed)), folder / typed)
+        is_there = path == folder / typed and not Path(typed).is_absolute()
+        return (
+            typed if is_there else Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+        )
+
+    old, new = (Options(pin=of.get("pin", ()), hide=of.get("hide", ())) for of in (earlier, later))
+    is_pinned = dict.fromkeys(old.pin, True) | dict.fromkeys(old.hide, False)
+    is_pinned |= dict.fromkeys(map(from_album, new.pin), True) | dict.fromkeys(map(from_album, new.hide), False)
+    marks = {name: tuple(f for f in is_pinned if is_pinned[f] == (name == "pin")) for name in ("pin", "hide")}
+    return {name: files for name, files in marks.items() if files or name in earlier}
 
 
 def _stored(folder: Path) -> dict[str, Any]:
@@ -136,6 +173,8 @@ def remember(folder: Path, given: Mapping[str, Any]) -> Path | None:
     kept = {name: value for name, value in given.items() if name in _KEYS}
     if not kept:
         return None
+    if "pin" in kept or "hide" in kept:
+        kept |= _marks(_stored(folder), kept, folder, [folder, Path()])
     path = folder / SETTINGS_FILE
     document = _document(path) if path.is_file() else tomlkit.document()
     spelled = {_FIELDS.get(key.lower().replace("_", "-")): key for key in document}

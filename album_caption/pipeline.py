@@ -14,11 +14,14 @@ from album_caption.models.cached import Models
 from album_caption.models.hub import ENCODER
 from album_caption.models.looks import Looks
 from album_caption.options import Options
+from album_caption.people.cast import Casting
 from album_caption.photos.folder import no_photos
-from album_caption.summary.key_photos import Picker, usual_count
+from album_caption.summary.cover import choose_cover
+from album_caption.summary.key_photos import Picker
 from album_caption.words.captions import VanishedError, caption_key_photos, gather_evidence
 from album_caption.words.compose import compose
 from album_caption.words.folder_name import hinted_classes
+from album_caption.words.names import unless_named, with_names_in_captions, with_people
 from album_caption.words.tags import derive_tags
 from album_caption.words.templates import Templates
 from album_caption.words.things import sight_things, themes_of
@@ -34,14 +37,16 @@ class Pipeline:
 
     def describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
         """All the photos as one album. `name` is the folder's, if it means something."""
+        casting = Casting(photos, self._options, self._models)
         album, looks = self._split(folder, photos, skipped)
-        return self._write_despite_losses(album, name, looks)
+        return self._write_despite_losses(album, name, looks, casting)
 
     def describe_trips(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> Iterator[Album]:
+        casting = Casting(photos, self._options, self._models)
         whole, looks = self._split(folder, photos, skipped)
         for trip, events in groupby(whole.events, key=lambda event: event.trip):
             album = Album(folder, tuple(events), whole.skipped if trip == 1 else ())
-            yield self._write_despite_losses(album, None, looks)
+            yield self._write_despite_losses(album, None, looks, casting)
 
     def _split(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> tuple[Album, Looks]:
         looks, unreadable = self._models.look(photos)
@@ -50,29 +55,31 @@ class Pipeline:
         events = split_events(list(looks), self._options.gap_seconds, looks)
         return Album(folder, tuple(events), tuple(sorted(skipped + unreadable, key=lambda item: item.file))), looks
 
-    def _write(self, album: Album, name: str | None, looks: Looks) -> Album:
+    def _write(self, album: Album, name: str | None, looks: Looks, casting: Casting) -> Album:
         options, models, weights = self._options, self._models, self._weights
 
         ballots = cast_ballots(album.photos, looks, weights)
         album = classify(album, ballots, weights, hinted_classes(name, weights), self._class_name)
 
         picker = Picker(album.events, looks, ballots, weights)
-        count = options.key_photos or usual_count(len(album.photos), len(album.events))
-        events = picker.pick(count, models.faces(picker.shortlist(count)) if options.faces else {})
+        cast = casting.cast(album.photos, album.shown if options.viewer else picker.shortlist(options.key_photos))
+        album = replace(album, events=tuple(picker.pick(options.key_photos, cast)))
 
-        sightings = sight_things(album.photos, looks, weights)
-        album = replace(album, events=tuple(events), themes=themes_of(album.photos, sightings))
+        sightings = sight_things(album.shown, looks, weights)
+        album = replace(album, cover=choose_cover(album), themes=themes_of(album.shown, sightings))
         evidence = gather_evidence(album, looks, ballots, sightings, weights, options, models)
-        album = replace(album, events=tuple(caption_key_photos(events, evidence, options, models)))
+        album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
 
-        album = replace(album, cover=next((key.file for key in album.key_photos), None))
-        album = compose(album, name, options.length, weights, self._templates)
-        return replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags))
+        unsaid = None if options.names else casting.known_names
+        album = with_people(album, cast) if options.names else album
+        album = compose(album, unless_named(name, unsaid), options.length, weights, self._templates)
+        album = replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags, unsaid))
+        return with_names_in_captions(album, cast) if options.names else album
 
-    def _write_despite_losses(self, album: Album, name: str | None, looks: Looks) -> Album:
+    def _write_despite_losses(self, album: Album, name: str | None, looks: Looks, casting: Casting) -> Album:
         while album.events:
             try:
-                return self._write(album, name, looks)
+                return self._write(album, name, looks, casting)
             except VanishedError as error:
                 album = album.without(error.photo, error.reason)
         raise no_photos(album.folder, list(album.skipped))

@@ -31,12 +31,13 @@ Answer in one JSON file:
 """
 
 
-def sheet(photos):
+def sheet(photos, *, labelled=True):
     image = Image.new("RGB", (COLUMNS * CELL[0], -(-len(photos) // COLUMNS) * CELL[1]), "white")
     for index, photo in enumerate(photos):
         left, top = index % COLUMNS * CELL[0], index // COLUMNS * CELL[1]
         image.paste(ImageOps.contain(Image.open(photo.path), (CELL[0] - 4, CELL[1] - 16)), (left, top + 14))
-        ImageDraw.Draw(image).text((left, top), f"{index + 1}  {photo.taken or ''}"[:21], "black")
+        if labelled:
+            ImageDraw.Draw(image).text((left, top), f"{index + 1}  {photo.taken or ''}"[:21], "black")
     return image
 
 

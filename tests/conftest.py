@@ -16,6 +16,7 @@ def private_cache(tmp_path_factory):
     """One cache for the run, apart from the user's, so that the real models see each photo once."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ALBUM_CAPTION_DATA", str(tmp_path_factory.mktemp("data")))
         yield
 
 

@@ -84,11 +84,12 @@ def timeline(hours, **facts):
     return set_clocks([photo(f"p{index}.jpg", hour, **facts) for index, hour in enumerate(hours)], {})
 
 
-def look(*texts, noise=0.0, sharpness=50.0, seed=0):
+def look(*texts, noise=0.0, sharpness=50.0, seed=0, light=0.5):
     """The look of a photo that shows these prompts or words of the default weights."""
     vector = WEIGHTS.centre + 0.3 * sum(WEIGHTS.vectors[f"a photo of {text}"] - ANY_TEXT for text in texts)
     vector = vector + noise * np.random.default_rng(seed).normal(size=len(vector)) / len(vector) ** 0.5
-    return Look(vector / np.linalg.norm(vector), sharpness)
+    outline = light * np.random.default_rng([seed, zlib.crc32(repr(texts).encode())]).uniform(0.9, 1.1, 64)
+    return Look(vector / np.linalg.norm(vector), sharpness, outline)
 
 
 def key(of, caption):

@@ -67,20 +67,28 @@ def albums_of(
         yield from (replace(album, folder=folder) for album in albums)
         return
     described = []
-    for album in _describe(folder, found, options, session, by):
+    for album in _describe(folder, found, options, given, session, by):
         described.append(album)
         yield album
     memo.keep(described)
 
 
 def _describe(
-    folder: Path, found: Sequence[Found | Skipped], options: Options, session: Session, by: Grouping
+    folder: Path,
+    found: Sequence[Found | Skipped],
+    options: Options,
+    given: dict[str, Any],
+    session: Session,
+    by: Grouping,
 ) -> Iterator[Album]:
     from album_caption.photos.folder import read_album
+    from album_caption.photos.marks import apply_marks
     from album_caption.pipeline import Pipeline
     from album_caption.words.folder_name import meaningful_name
 
     photos, skipped = read_album(folder, found, options, session.cache, session.progress)
+    now = Options(**given)
+    photos = apply_marks(folder, photos, skipped, options, now.pin + now.hide, session.progress)
     pipeline = Pipeline(options, session.models(options))
     if by == "album":
         _warn_of_library(folder, photos, options, session)

@@ -8,9 +8,10 @@ from pathlib import Path
 from album_caption.album import Album, Skipped
 from album_caption.bundled import RESOURCES
 from album_caption.models.hub import model_version
-from album_caption.options import Options
+from album_caption.options import Options, is_photo_name
 from album_caption.photos.scan import Found
 from album_caption.store.cache import Cache, code_version, digest
+from album_caption.store.people import register_path
 from album_caption.store.records import pack, unpack
 
 
@@ -21,6 +22,8 @@ class Memo:
             options.weights or RESOURCES / "weights.json",
             RESOURCES / "templates.toml",
             options.templates,
+            register_path(),
+            Path(options.viewer).expanduser() if options.viewer and is_photo_name(options.viewer) else None,
         ]
         machine = (find_spec("face_recognition") is not None, time.timezone, time.tzname)
         versions = (

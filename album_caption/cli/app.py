@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from album_caption.cli import build_weights, cache, caption, describe, events, inspect
+from album_caption.cli import build_weights, cache, caption, describe, events, inspect, people
 from album_caption.cli.terminal import print_line, report_error
 from album_caption.errors import AlbumCaptionError, UsageError
 
@@ -20,6 +20,7 @@ for command in (
     build_weights.build_weights,
 ):
     app.command()(command)
+app.add_typer(people.app, name="people")
 app.add_typer(cache.app, name="cache")
 
 

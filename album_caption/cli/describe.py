@@ -15,7 +15,7 @@ from album_caption.export.json_format import album_json
 from album_caption.export.write import write_album
 from album_caption.options import Length, remember
 
-TEXT, OUTPUT = "Text", "Output"
+TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
 
 
 class Writer(StrEnum):
@@ -60,8 +60,19 @@ def describe(
     weights: Annotated[
         Path | None, Option(metavar="FILE", help="Classes from build-weights.", rich_help_panel=TEXT)
     ] = None,
+    viewer: Annotated[
+        str | None,
+        Option(metavar="NAME|PHOTO", help="Favour this person, and those often with them.", rich_help_panel=PEOPLE),
+    ] = None,
+    pin: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Make this a key photo. Repeatable.", rich_help_panel=PEOPLE)
+    ] = None,
+    hide: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Never show or tell of it. Repeatable.", rich_help_panel=PEOPLE)
+    ] = None,
+    names: Annotated[bool | None, Option(help="Name the people who are known.", rich_help_panel=PEOPLE)] = None,
     faces: Annotated[
-        bool | None, Option(help="Prefer photos with faces, if the extra is installed.", rich_help_panel=TEXT)
+        bool | None, Option(help="Look for faces, if the extra is installed.", rich_help_panel=PEOPLE)
     ] = None,
     by: Annotated[
         Literal["album", "trip", "folder"],
@@ -94,7 +105,7 @@ def describe(
     given = flags.given_options(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
-        device=device, model=model, fast=fast, precise=precise,
+        viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
     )  # fmt: skip
     session = Session(TerminalProgress())
 

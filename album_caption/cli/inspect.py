@@ -39,6 +39,7 @@ def _lines(facts: Json) -> str:
         "rating": facts["rating"] and f"{facts['rating']:g}",
         "marked": ", ".join(mark for mark in ("favourite", "rejected") if facts[mark]),
         "keywords": ", ".join(facts["keywords"]),
+        "people": ", ".join(facts["people"]),
         "sidecars": ", ".join(facts["sidecars"]),
     }
     known = (f"  {name:9}{value or 'unknown'}" for name, value in rows.items() if value or name == "taken")

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from album_caption.album import UNKNOWN, Album, Event, KeyPhoto, Vote
-from album_caption.cli.terminal import console, printable
+from album_caption.cli.terminal import console, count, printable
 
 TWINS_LISTED = 5
 
@@ -38,10 +38,6 @@ def print_events(album: Album) -> None:
         console().print(block)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
     facts = (
         album.folder,
@@ -67,8 +63,14 @@ def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
         table = Table.grid(padding=(0, 2))
         table.add_column(style="green", overflow="fold", max_width=36)
         for key in event.key_photos:
-            faces = f" ({count(key.faces, 'face')})" if key.faces else ""
-            table.add_row(_text(key.file), Text.assemble(_text(key.caption), (faces, "dim")))
+            unnamed = (key.faces or 0) - len(key.people)
+            notes = [name for name in key.people if not key.caption.startswith(name)]
+            notes += [count(unnamed, "other face" if key.people else "face")] * (unnamed > 0)
+            notes += ["cover"] * (key.file == album.cover)
+            table.add_row(
+                _text(key.file),
+                Text.assemble(_text(key.caption), (printable(f" ({', '.join(notes)})") if notes else "", "dim")),
+            )
             for line in _reasons(key) if explain else ():
                 table.add_row("", _text(line, "dim"))
         yield _indented(table)

@@ -57,6 +57,7 @@ def photo_json(photo: Photo) -> Json:
         "favourite": facts.favourite,
         "rejected": facts.rejected,
         "keywords": list(facts.keywords),
+        "people": [region.name for region in facts.people],
         "sidecars": list(photo.sidecars),
     }
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-from PIL import Image
 
 from album_caption.album import Photo, Skipped
 from album_caption.errors import UnreadableError
@@ -15,7 +14,7 @@ from album_caption.models.looks import Glance, Look, glance
 from album_caption.models.writer import Writer
 from album_caption.options import Options
 from album_caption.photos.ahead import ahead, chunks
-from album_caption.photos.media import PIXELS_CODE, read_frames
+from album_caption.photos.media import PIXELS_CODE
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
@@ -67,7 +66,7 @@ class Models:
             advance(len(part))
         advance(len(glances) - len(sums))
         for seen, leader in zip(glances, leaders, strict=True):
-            yield seen.photo, Look(sums[leader] / np.linalg.norm(sums[leader]), seen.sharpness)
+            yield seen.photo, Look(sums[leader] / np.linalg.norm(sums[leader]), seen.sharpness, seen.outline)
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         keys = {text: digest(str(ENCODER), text) for text in texts}
@@ -83,23 +82,16 @@ class Models:
                     advance(len(part))
         return np.array([np.frombuffer(known[keys[text]], "<f2") for text in texts], dtype=np.float32)
 
-    def faces(self, photos: Sequence[Photo]) -> dict[Photo, tuple[float, ...]]:
-        """The sizes of the faces in each photo; nothing without the `faces` extra."""
-        if not faces.is_installed():
-            return {}
-        keys = {photo: digest(code_version(*PIXELS_CODE, "models/faces.py"), photo.fingerprint) for photo in photos}
-        known = self.cache.get("faces", keys.values())
+    def faces(self, photos: Sequence[Photo], search: faces.Search) -> dict[Photo, tuple[faces.Face, ...]]:
+        """The faces in each readable photo. Encodings have a kind of their own, which `people forget` erases."""
+        kind, version = "encodings" if search.encodes else "faces", code_version(*PIXELS_CODE, "models/faces.py")
+        keys = {photo: digest(version, search, photo.fingerprint) for photo in photos}
+        known = self.cache.get(kind, keys.values())
         if new := [photo for photo in photos if keys[photo] not in known]:
-            if (library := faces.load()) is None:
-                self.progress.note("face-recognition cannot be imported; pip install 'setuptools<81' mends it")
-                return {}
-            with (
-                ahead(lambda photo: read_frames(photo.path, faces.SIDE * 3 // 4)[0], new, 8) as images,
-                self.progress.task("Finding faces", len(new)) as advance,
-            ):
-                for photo, image in images:
-                    if isinstance(image, Image.Image):
-                        known[keys[photo]] = pack(faces.find_faces(library, image))
+            with self.progress.task("Finding faces", len(new)) as advance:
+                for photo, found in zip(new, faces.faces_of([photo.path for photo in new], search), strict=True):
+                    if not isinstance(found, UnreadableError):
+                        known[keys[photo]] = pack(found)
+                        self.cache.put(kind, {keys[photo]: known[keys[photo]]})
                     advance(1)
-            self.cache.put("faces", {keys[photo]: known[keys[photo]] for photo in new if keys[photo] in known})
-        return {photo: unpack(tuple[float, ...], known[key]) for photo, key in keys.items() if key in known}
+        return {photo: unpack(tuple[faces.Face, ...], known[key]) for photo, key in keys.items() if key in known}

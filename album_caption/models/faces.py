@@ -1,43 +1,150 @@
-"""Finding faces with face-recognition, where the `faces` extra is installed."""
+"""Finding and encoding faces with face-recognition, where the `faces` extra is installed."""
 
+import math
 import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from io import StringIO
-from types import ModuleType
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFile
 
-SIDE = 800
-"""The longest side that faces are looked for at. The detector finds those of 80 pixels and up."""
+from album_caption.album import Box
+from album_caption.errors import AlbumCaptionError, UnreadableError, missing_extra
+from album_caption.photos.ahead import ahead, cores
+from album_caption.photos.media import read_frames
+
+WINDOW = 90
+"""Pixels. A box under this is of the detector's smallest size, so there may be smaller faces beside it."""
+HINT = -0.5
+"""The detector's score from which a place gets a closer look. A face needs 0."""
+TILE, MOST_TILES = 512, 16
+WORKER_PHOTOS = 6
+"""A further process, which takes a second or two to start, needs this many photos to be worth it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """How hard to look. The detector finds faces of about 60 pixels and up, and takes 0.13 s a megapixel."""
+
+    pixels: int
+    most_zoom: float
+    encodes: bool
+    follows_hints: bool = False
+
+
+PROMINENT = Search(480_000, 1, encodes=False)
+RECOGNISABLE = Search(2_000_000, 2, encodes=True)
+THOROUGH = Search(13_000_000, 2, encodes=True, follows_hints=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    box: Box
+    pixels: int
+    """Its width in the pixels that it was encoded from."""
+    encoding: tuple[float, ...] = field(default=(), repr=False)
 
 
 def is_installed() -> bool:
     return find_spec("face_recognition") is not None
 
 
+def require() -> None:
+    if not is_installed():
+        raise AlbumCaptionError(f"recognising people {missing_extra('faces')}")
+
+
 @cache
-def load() -> ModuleType | None:
-    """The library, or None if it is installed but broken."""
+def load() -> Any:
     lenient = ImageFile.LOAD_TRUNCATED_IMAGES
     try:
         # Without pkg_resources, importing it prints advice and exits the program with status 0.
         with warnings.catch_warnings(action="ignore"), redirect_stdout(StringIO()):
             import face_recognition
-    except (ImportError, SystemExit, NameError):
-        return None
+    except (ImportError, SystemExit, NameError) as error:
+        raise AlbumCaptionError("face-recognition cannot be imported; pip install 'setuptools<81' mends it") from error
     finally:
         # It also makes Pillow fill in truncated files, everywhere, which would hide damage.
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient
     return face_recognition
 
 
-def find_faces(library: ModuleType, image: Image.Image) -> tuple[float, ...]:
-    """Each face's share of the photo's area, largest first."""
-    scale = min(1.0, SIDE / max(image.size))
-    grey = image.convert("L").resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
-    boxes = library.face_locations(np.array(grey), number_of_times_to_upsample=0)
-    areas = ((bottom - top) * (right - left) for top, right, bottom, left in boxes)
-    return tuple(sorted((area / (grey.width * grey.height) for area in areas), reverse=True))
+@cache
+def _detector() -> Any:
+    """face-recognition's own, without the second that it takes to load its landmark models."""
+    import dlib
+
+    return dlib.get_frontal_face_detector()
+
+
+def faces_of(paths: Sequence[Path], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
+    """Each file's faces, in order. dlib holds the interpreter's lock, so only processes can share the work."""
+    workers = min(cores(), len(paths) // WORKER_PHOTOS) if search.encodes else 1
+    if workers > 1:
+        from joblib import Parallel, delayed
+
+        jobs = (delayed(_faces_in_file)(path.absolute(), search) for path in paths)
+        yield from Parallel(workers, return_as="generator", batch_size=1)(jobs)
+        return
+    with ahead(lambda path: _pixels(path, search), paths, 4) as images:
+        yield from (find_faces(image, search) if isinstance(image, Image.Image) else image for _, image in images)
+
+
+def _faces_in_file(path: Path, search: Search) -> tuple[Face, ...] | UnreadableError:
+    try:
+        return find_faces(_pixels(path, search), search)
+    except UnreadableError as error:
+        return error
+
+
+def _pixels(path: Path, search: Search) -> Image.Image:
+    return read_frames(path, int(math.sqrt(search.pixels * 2 / 3)))[0]
+
+
+def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:
+    """The largest first."""
+    grey, zoom = image.convert("L"), min(search.most_zoom, math.sqrt(search.pixels / (image.width * image.height)))
+    found = _detect(grey, (0, 0, *image.size), zoom, HINT)
+    if search.follows_hints and zoom < search.most_zoom:
+        # The back rows of a group are just too small to be sure of, so their tiles are searched enlarged.
+        side, margin = round(TILE / zoom), round(WINDOW / zoom / 2)
+        small = (box for box, _ in found if box.width * image.width * zoom < WINDOW)
+        tiles = Counter((int(b.x * image.width // side), int(b.y * image.height // side)) for b in small)
+        for (column, row), _ in tiles.most_common(MOST_TILES):
+            left, top = column * side - margin, row * side - margin
+            found += _detect(grey, (left, top, left + side + 2 * margin, top + side + 2 * margin), 2 * zoom, 0)
+    boxes: list[Box] = []
+    for box, score in sorted(found, key=lambda pair: -pair[1]):
+        if score >= 0 and not any(box.is_on(other) or other.is_on(box) for other in boxes):
+            boxes.append(box)
+    boxes.sort(key=lambda box: -box.width)
+    edges = [box.edges(*image.size) for box in boxes]
+    encodings = [()] * len(boxes)
+    if boxes and search.encodes:
+        found_at = [(top, right, bottom, left) for left, top, right, bottom in edges]
+        encodings = [tuple(row.round(4).tolist()) for row in load().face_encodings(np.array(image), found_at)]
+    return tuple(map(Face, boxes, (right - left for left, _, right, _ in edges), encodings))
+
+
+def _detect(grey: Image.Image, part: tuple[int, int, int, int], zoom: float, least: float) -> list[tuple[Box, float]]:
+    cut = grey.crop(part)
+    cut = cut.resize((max(1, round(cut.width * zoom)), max(1, round(cut.height * zoom))), Image.Resampling.BILINEAR)
+    rectangles, scores, _ = _detector().run(np.array(cut), 0, least)
+    width, height = grey.width * zoom, grey.height * zoom
+    boxes = (
+        Box(
+            round((part[0] * zoom + found.dcenter().x) / width, 4),
+            round((part[1] * zoom + found.dcenter().y) / height, 4),
+            round(found.width() / width, 4),
+            round(found.height() / height, 4),
+        )
+        for found in rectangles
+    )
+    return list(zip(boxes, scores, strict=True))

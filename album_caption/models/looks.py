@@ -1,4 +1,4 @@
-"""What is measured once of every photo: its embedding and its sharpness."""
+"""What is measured once of every photo: its embedding, its sharpness and its outline."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from album_caption.photos.media import read_frames
 SIDE = 224
 VIDEO_FRAMES = 3
 SHARPNESS_SIDE = 360
+OUTLINE_SIDE = 8
 TWIN_SECONDS = 3
 TWIN_DIFFERENCE = 4.0
 """The mean difference between two 32 x 32 miniatures, in levels of 255, under which they are one view."""
@@ -22,14 +23,20 @@ class Look:
     vector: np.ndarray
     sharpness: float
     """The contrast of the crispest edges. Only its ratio to that of similar photos means anything."""
+    outline: np.ndarray
+    """The brightness, from 0 to 1, of each cell of a coarse grid."""
+
+    @property
+    def brightness(self) -> float:
+        return float(self.outline.mean())
 
     def to_bytes(self) -> bytes:
-        return np.append(self.vector, self.sharpness).astype("<f2").tobytes()
+        return np.hstack([self.sharpness, self.outline, self.vector]).astype("<f2").tobytes()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Look":
-        numbers = np.frombuffer(data, "<f2")
-        return cls(numbers[:-1], float(numbers[-1]))
+        numbers, start = np.frombuffer(data, "<f2"), 1 + OUTLINE_SIDE**2
+        return cls(numbers[start:], float(numbers[0]), numbers[1:start])
 
 
 Looks = Mapping[Photo, Look]
@@ -47,6 +54,11 @@ class Glance:
     frames: list[np.ndarray]
     sharpness: float
     miniature: np.ndarray
+
+    @property
+    def outline(self) -> np.ndarray:
+        cells = self.miniature.reshape(OUTLINE_SIDE, len(self.miniature) // OUTLINE_SIDE, OUTLINE_SIDE, -1)
+        return cells.mean((1, 3)).ravel() / 255
 
     def is_twin_of(self, other: "Glance") -> bool:
         """Whether this is the next shot of a burst, so alike that it would get the same embedding."""

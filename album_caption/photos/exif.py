@@ -52,6 +52,7 @@ class Exif:
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
+            orientation=self.number(Base.Orientation),
         )
 
     def _degrees(self, tag: int, reference: int) -> float | None:

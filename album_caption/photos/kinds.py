@@ -3,67 +3,14 @@
 from importlib import import_module
 from types import ModuleType
 
-from album_caption.errors import UnreadableError
+from album_caption.errors import UnreadableError, missing_extra
 
-STILL = frozenset(
-    [
-        "jpg",
-        "jpeg",
-        "jpe",
-        "jfif",
-        "mpo",
-        "heic",
-        "heif",
-        "hif",
-        "avif",
-        "webp",
-        "png",
-        "tif",
-        "tiff",
-        "gif",
-        "bmp",
-        "jxl",
-    ]
-)
+STILL = frozenset("jpg jpeg jpe jfif mpo heic heif hif avif webp png tif tiff gif bmp jxl".split())
 RAW = frozenset(
-    [
-        "3fr",
-        "ari",
-        "arw",
-        "bay",
-        "cap",
-        "cr2",
-        "cr3",
-        "crw",
-        "dcr",
-        "dng",
-        "eip",
-        "erf",
-        "fff",
-        "gpr",
-        "iiq",
-        "k25",
-        "kdc",
-        "mdc",
-        "mef",
-        "mos",
-        "mrw",
-        "nef",
-        "nrw",
-        "orf",
-        "ori",
-        "pef",
-        "raf",
-        "raw",
-        "rw2",
-        "rwl",
-        "sr2",
-        "srf",
-        "srw",
-        "x3f",
-    ]
+    "3fr ari arw bay cap cr2 cr3 crw dcr dng eip erf fff gpr iiq k25 kdc mdc mef mos mrw nef "
+    "nrw orf ori pef raf raw rw2 rwl sr2 srf srw x3f".split()
 )
-VIDEO = frozenset(["mp4", "mov", "m4v", "avi", "mkv", "webm", "3gp", "3g2", "mts", "m2ts", "mpg", "mpeg", "wmv", "mp"])
+VIDEO = frozenset("mp4 mov m4v avi mkv webm 3gp 3g2 mts m2ts mpg mpeg wmv mp".split())
 MEDIA = STILL | RAW | VIDEO
 
 MAX_PIXELS = 300_000_000
@@ -78,7 +25,7 @@ def from_extra(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise UnreadableError(f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout") from error
+        raise UnreadableError(missing_extra(extra)) from error
 
 
 def check_size(width: int, height: int) -> None:

@@ -55,7 +55,10 @@ def _with_reader(path: str, read: Callable[[ModuleType, BinaryIO], T]) -> T:
 
 
 def _fingerprint(file: BinaryIO, kind: str) -> str:
-    """The size and three samples. Any edit of a compressed file changes one; the others are hashed whole."""
+    """The size and three samples. Any edit of a compressed file changes one; the others are hashed whole.
+
+    The register of people stores these, so another method needs a migration.
+    """
     size = file.seek(0, 2)
     hashed = hashlib.sha256(str(size).encode())
     is_whole = size <= 3 * SAMPLE_BYTES or kind in ("tif", "tiff", "bmp")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from album_caption.album import Facts
 from album_caption.photos.exif import Exif
+from album_caption.photos.regions import once_each
 from album_caption.photos.xmp import Xmp
 
 
@@ -28,6 +29,8 @@ def merge(best: Facts, rest: Facts) -> Facts:
         keywords=tuple(dict.fromkeys(best.keywords + rest.keywords)),
         seconds=best.seconds or rest.seconds,
         content_ids=best.content_ids or rest.content_ids,
+        people=once_each([*best.people, *rest.people]),
+        orientation=best.orientation or rest.orientation,
     )
 
 

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from album_caption.album import Facts
+from album_caption.album import Facts, Region
 from album_caption.errors import UnreadableError, first_line
 from album_caption.photos import values
+from album_caption.photos.regions import clean_name
 
 NAME_LIMIT = 46
 """Takeout cuts a JSON file's name to this many characters before it adds a copy's number and `.json`."""
@@ -44,9 +45,12 @@ def read_takeout(data: bytes) -> Facts:
 
     seconds = str(inner("photoTakenTime", "timestamp"))
     places = (values.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData"))
+    listed = record["people"] if isinstance(record.get("people"), list) else []
+    names = (clean_name(person.get("name")) for person in listed if isinstance(person, dict))
     return Facts(
         stamp=values.from_unix(int(seconds), "takeout") if re.fullmatch(r"-?[0-9]{1,12}", seconds) else None,
         position=next(filter(None, places), None),
         favourite=record.get("favorited") is True,
         rejected=record.get("archived") is True or record.get("trashed") is True,
+        people=tuple(Region(name) for name in names if name),
     )

@@ -10,6 +10,7 @@ from album_caption.photos.kinds import RAW, VIDEO, extension
 from album_caption.photos.merge import merge
 from album_caption.photos.takeout import EDITED
 
+TWIN_OF = "the same photo as "
 LIVE_PHOTO_SECONDS = 6
 SAME_SHOT_SECONDS = 2
 
@@ -42,7 +43,7 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
                 # Cameras write a rating of 0, which must not hide the one given to the other file.
                 facts = replace(facts, rating=facts.rating or photo.facts.rating or facts.rating)
                 left[twin] = replace(left[twin], facts=facts)
-                skipped.append(Skipped(photo.file, f"the same photo as {left[twin].file}", is_twin=True))
+                skipped.append(Skipped(photo.file, TWIN_OF + left[twin].file, is_twin=True))
         kept = left
     return kept, skipped
 

@@ -8,6 +8,7 @@ from lxml import etree
 from album_caption.album import Facts, Stamp
 from album_caption.errors import UnreadableError
 from album_caption.photos import values
+from album_caption.photos.regions import read_regions
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _EXIF = "{http://ns.adobe.com/exif/1.0/}"
@@ -27,7 +28,8 @@ class Xmp:
 
 
 def read_xmp(packet: bytes, source: str) -> Xmp:
-    found = _properties(packet)
+    root = _parse(packet)
+    found = _properties(root)
 
     def first(name: str) -> str:
         return next(iter(found.get(name, ())), "")
@@ -55,6 +57,7 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         favourite=first(f"{_DIGIKAM}PickLabel") == "3",
         rejected=first(f"{_DIGIKAM}PickLabel") == "1" or rating == -1,
         keywords=tuple(keyword for keyword in keywords if keyword and keyword not in automatic),
+        people=read_regions(root),
     )
     return Xmp(facts, date(f"{_XMP}CreateDate"))
 
@@ -67,12 +70,15 @@ def read_embedded_xmp(packet: bytes | None) -> Xmp:
         return Xmp(Facts())
 
 
-def _properties(packet: bytes) -> dict[str, list[str]]:
-    """Each top-level property's values, whether written as an attribute, an element or a list."""
+def _parse(packet: bytes) -> etree._Element:
     try:
-        root = etree.fromstring(packet, etree.XMLParser(resolve_entities=False, no_network=True))
+        return etree.fromstring(packet, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"not valid XMP: {error.msg}") from error
+
+
+def _properties(root: etree._Element) -> dict[str, list[str]]:
+    """Each top-level property's values, whether written as an attribute, an element or a list."""
     found: dict[str, list[str]] = {}
     for rdf in root.iter(f"{_RDF}RDF"):
         for description in rdf.iterchildren(f"{_RDF}Description"):

@@ -89,6 +89,11 @@ class Cache:
         self._run(lambda db: db.execute("VACUUM"))
         return count
 
+    def erase(self, *kinds: str) -> None:
+        """Delete all results of these kinds, and leave no trace of them in the file."""
+        self._run(lambda db: db.executemany("DELETE FROM results WHERE kind = ?", [[kind] for kind in kinds]))
+        self._run(lambda db: db.execute("VACUUM"))
+
     def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
             try:

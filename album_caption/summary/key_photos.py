@@ -1,20 +1,27 @@
-"""Picking the photos that stand for each event: typical, sharp, and unlike those already picked."""
+"""Picking an album's key photos as a set: each pick is the photo that adds most to those before it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from album_caption.album import Event, KeyPhoto, Merit, Photo
 from album_caption.classes import Weights
-from album_caption.events.vote import Ballots, share_for
+from album_caption.events.vote import Ballots
 from album_caption.models.looks import Looks, vectors_of
+from album_caption.people.cast import Cast, Who
+from album_caption.summary.merits import clarity, own_merits, paperwork, with_people
+from album_caption.summary.takes import DUPLICATE, Takes
 
-PARTS = {"typical": 1.2, "telling": 0.5, "sharp": 1.0, "people": 0.25, "liked": 1.0, "novel": 0.5}
-"""What each part of a Merit counts for."""
-DUPLICATE, DIFFERENT = 0.93, 0.75
-"""Cosines: from the first, two photos are near-duplicates; under the second, wholly different."""
+PARTS = {
+    "typical": 1.2, "novel": 0.5, "cast": 0.8,
+    "telling": 0.5, "sharp": 1.0, "exposed": 0.7, "people": 0.25, "liked": 1.0, "viewer": 2.5,
+}  # fmt: skip
+"""What each part of a Merit counts for. The first three shrink as other photos are picked."""
+DIFFERENT = 0.75
+"""The cosine under which two photos are wholly different."""
 UNRELATED = 0.6
 """The cosine from which a key photo begins to stand for another photo."""
 SAME, ITSELF = 0.999, 0.2
@@ -23,8 +30,8 @@ SAMPLE = 300
 """The most photos of an event that its candidates are compared with."""
 SHORTLIST = 2
 """Faces are looked for in this many photos for each key photo."""
-
-Faces = Mapping[Photo, tuple[float, ...]]
+VIEWERS_PULL = 8
+"""How many photos one of the viewer counts for, when events share out the picks."""
 
 
 def usual_count(photos: int, events: int) -> int:
@@ -33,102 +40,112 @@ def usual_count(photos: int, events: int) -> int:
     return max(1, round(1.6 * math.log(photos)), for_events)
 
 
-class Picker:
-    def __init__(self, events: Sequence[Event], looks: Looks, ballots: Ballots, weights: Weights) -> None:
-        self._events, self._looks = events, looks
-        self._merits = [_merits(event, looks, ballots, weights) for event in events]
-
-    def shortlist(self, count: int) -> list[Photo]:
-        """The photos worth finding faces in: the picks for twice as many places."""
-        return [key.photo for event in self.pick(SHORTLIST * count, {}) for key in event.key_photos]
-
-    def pick(self, count: int, faces: Faces) -> list[Event]:
-        """The events with their key photos. Given `faces`, only photos in it are considered."""
-        pools = [{p: m for p, m in merits.items() if p in faces} or merits for merits in self._merits]
-        pools = [{p: replace(m, people=_people(faces.get(p, ()))) for p, m in pool.items()} for pool in pools]
-        races = [_Race(pool, event, self._looks) for pool, event in zip(pools, self._events, strict=True)]
-        picked: list[dict[Photo, Merit]] = [{} for _ in races]
-        for _ in range(count):
-            if not (running := [index for index, race in enumerate(races) if race.is_open]):
-                break
-            # Every event gets a photo before any gets two; then they share by the root of their sizes.
-            index = max(running, key=lambda i: (not picked[i], len(self._merits[i]) ** 0.5 / (len(picked[i]) + 0.5)))
-            photo, merit = races[index].best()
-            picked[index][photo] = merit
-            vector = vectors_of([photo], self._looks)[0]
-            for race in races:
-                race.note_pick(vector)
-
-        def keys(event: Event, merits: dict[Photo, Merit]) -> tuple[KeyPhoto, ...]:
-            photos = [photo for photo in event.photos if photo in merits]
-            if not photos:
-                return ()
-            nearest = (vectors_of(event.photos, self._looks) @ vectors_of(photos, self._looks).T).argmax(1)
-            sizes = np.bincount(nearest, minlength=len(photos)).tolist()
-            counts = (len(faces[photo]) if photo in faces else None for photo in photos)
-            return tuple(map(KeyPhoto, photos, map(merits.__getitem__, photos), counts, sizes))
-
-        return [replace(e, key_photos=keys(e, merits)) for e, merits in zip(self._events, picked, strict=True)]
-
-
-class _Race:
-    """One event's candidates, and how near each is to anything picked so far."""
-
-    def __init__(self, merits: dict[Photo, Merit], event: Event, looks: Looks) -> None:
-        self._merits, self._photos = merits, list(merits)
-        self._vectors = vectors_of(self._photos, looks)
-        self._fixed = np.array([score(merit) for merit in merits.values()])
-        self._sharpness = np.array([looks[photo].sharpness for photo in self._photos])
-        self._nearest = np.zeros(len(merits))
-        self._sample = vectors_of(event.photos[:: 1 + len(event.photos) // SAMPLE], looks)
-        self._covered = np.full(len(self._sample), UNRELATED, dtype=np.float32)
-
-    @property
-    def is_open(self) -> bool:
-        return bool((self._nearest < DUPLICATE).any())
-
-    def note_pick(self, vector: np.ndarray) -> None:
-        if self._photos:
-            self._nearest = np.maximum(self._nearest, self._vectors @ vector)
-            self._covered = np.maximum(self._covered, self._sample @ vector)
-
-    def best(self) -> tuple[Photo, Merit]:
-        is_free = self._nearest < DUPLICATE
-        novel = np.clip((DUPLICATE - self._nearest) / (DUPLICATE - DIFFERENT), 0, 1)
-        # A typical photo is one that stands for many that no earlier pick does.
-        likeness = self._vectors @ self._sample.T
-        added = np.maximum(np.minimum(likeness, DUPLICATE) - self._covered, 0)
-        has_kin = ((likeness > UNRELATED) & (likeness <= SAME)).any(1, keepdims=True)
-        gain = np.where(likeness > SAME, ITSELF * added * has_kin, added).sum(1) + 1e-6
-        typical = gain / gain[is_free].max()
-        total = self._fixed + PARTS["typical"] * typical + PARTS["novel"] * novel
-        leader = int(np.where(is_free, total, -np.inf).argmax())
-        # Of several takes of the leader's view, the owner's favourite wins, and then the sharpest.
-        takes = np.flatnonzero(is_free & (self._vectors @ self._vectors[leader] >= DUPLICATE))
-        index = max(takes, key=lambda i: (self._merits[self._photos[i]].liked, self._sharpness[i], i == leader))
-        photo, parts = self._photos[index], (round(float(part[index]), 3) for part in (typical, novel))
-        return photo, replace(self._merits[photo], typical=next(parts), novel=next(parts))
-
-
 def score(merit: Merit) -> float:
     return float(sum(PARTS[part] * value for part, value in asdict(merit).items()))
 
 
-def _merits(event: Event, looks: Looks, ballots: Ballots, weights: Weights) -> dict[Photo, Merit]:
-    photos = [photo for photo in event.photos if not photo.facts.rejected]
-    if not photos:
-        return {}
-    sharpness = np.array([looks[photo].sharpness for photo in photos])
-    sharp = np.clip(sharpness / max(1.0, float(np.median(sharpness))), 0, 1)
-    merits = {}
-    for photo, is_sharp in zip(photos, sharp, strict=True):
-        telling = 0.3 * (1 - ballots[photo][-1]) + 0.7 * share_for(event.vote.name, ballots[photo], weights)
-        liked = 1.0 if photo.facts.favourite else min(1.0, max(0.0, ((photo.facts.rating or 0) - 2) / 3))
-        parts = (round(float(part), 3) for part in (0, telling, is_sharp, 0, liked, 0))
-        merits[photo] = Merit(*parts)
-    return merits
+class Picker:
+    def __init__(self, events: Sequence[Event], looks: Looks, ballots: Ballots, weights: Weights) -> None:
+        self.events, self.looks = events, looks
+        self.photos = [photo for event in events for photo in event.photos]
+        self.event_of = np.repeat(np.arange(len(events)), [len(event.photos) for event in events])
+        self.takes = Takes(self.photos, looks)
+        self.merits = [merit for event in events for merit in own_merits(event, looks, ballots, weights).values()]
+        papers = paperwork(self.photos, looks, ballots, weights)
+        self.is_paper = np.array([photo in papers for photo in self.photos])
+        self.is_allowed = np.array([not photo.facts.rejected for photo in self.photos])
+        self.pins = [index for index, photo in enumerate(self.photos) if photo.facts.pinned]
+
+    def shortlist(self, count: int | None) -> list[Photo]:
+        """The photos worth finding faces in: the picks for twice as many places."""
+        return [self.photos[index] for index in self._choose(count, Cast(), SHORTLIST)]
+
+    def pick(self, count: int | None, cast: Cast) -> list[Event]:
+        """The events with their key photos. Where faces were looked for, only those photos are considered."""
+        picked = {self.photos[index]: merit for index, merit in self._choose(count, cast).items()}
+        return [replace(event, key_photos=self._keys(event, picked, cast)) for event in self.events]
+
+    def _choose(self, count: int | None, cast: Cast, times: int = 1) -> dict[int, Merit]:
+        choice, is_real = _Choice(self, cast), self.is_allowed & ~self.is_paper
+        for index in self.pins:
+            choice.take(index, choice.merits[index])
+        # Paperwork comes last: only in an album of nothing else, or to fill the number that the user asked for.
+        tiers = [is_real, self.is_allowed] if count else [is_real if is_real.any() else self.is_allowed]
+        events = len(set(self.event_of[tiers[0]]) | set(self.event_of[self.pins]))
+        wanted = count or usual_count(max(1, int(tiers[0].sum())), events)
+        if self.pins and not count:
+            wanted = max(wanted, len(self.pins) + min(wanted, events - len(set(self.event_of[self.pins]))))
+        for tier in tiers:
+            choice.fill(tier, times * wanted)
+        return choice.picked
+
+    def _keys(self, event: Event, picked: dict[Photo, Merit], cast: Cast) -> tuple[KeyPhoto, ...]:
+        if not (photos := [photo for photo in event.photos if photo in picked]):
+            return ()
+        nearest = (vectors_of(event.photos, self.looks) @ vectors_of(photos, self.looks).T).argmax(1)
+        sizes = np.bincount(nearest, minlength=len(photos)).tolist()
+        faces = (sum(bool(f.box) for f in cast.figures[p]) if p in cast.searched else None for p in photos)
+        return tuple(map(KeyPhoto, photos, map(picked.__getitem__, photos), faces, sizes))
 
 
-def _people(sizes: tuple[float, ...]) -> float:
-    """Full marks for faces that together fill a twentieth of the photo."""
-    return round(min(1.0, math.sqrt(20 * sum(sizes))), 3)
+class _Choice:
+    """The picks so far, and what they leave uncovered."""
+
+    def __init__(self, picker: Picker, cast: Cast) -> None:
+        self._picker, self._vectors, self._event_of = picker, picker.takes.vectors, picker.event_of
+        figures = [cast.figures.get(photo, ()) for photo in picker.photos]
+        self.picked: dict[int, Merit] = {}
+        self.merits = {i: with_people(merit, figures[i], cast) for i, merit in enumerate(picker.merits)}
+        self._own = np.array([score(merit) for merit in self.merits.values()])
+        self._is_free = np.ones(len(figures), dtype=bool)
+        self._is_listed = np.array([photo in cast.searched or photo in cast.figures for photo in picker.photos])
+        self._is_listed |= not cast.searched
+        self._nearest = np.zeros(len(figures))
+        self._covered = np.full(len(figures), UNRELATED, dtype=np.float32)
+
+        self._shown = [{f.who: clarity(f) for f in found if f.who is not None} for found in figures]
+        seen = Counter(who for people in self._shown for who in people)
+        most = max(seen.values(), default=1)
+        self._missing: dict[Who, float] = {who: photos / most for who, photos in seen.items() if photos > 1}
+        pulls = [1 + VIEWERS_PULL * merit.viewer for merit in self.merits.values()]
+        self._sizes, self._counts = np.bincount(self._event_of, pulls), np.zeros(len(picker.events))
+
+    def fill(self, tier: np.ndarray, count: int) -> None:
+        while len(self.picked) < count and (is_open := tier & self._is_free).any():
+            is_open = is_open & self._is_listed if (is_open & self._is_listed).any() else is_open
+            # Every event gets a photo before any gets two; then they share by the root of their sizes.
+            running = np.unique(self._event_of[is_open]).tolist()
+            event = max(running, key=lambda e: (not self._counts[e], self._sizes[e] ** 0.5 / (self._counts[e] + 0.5)))
+            leader, gains = self._leader(np.flatnonzero(is_open & (self._event_of == event)), event)
+            takes = np.flatnonzero(self._picker.takes.of(leader) & is_open).tolist()
+            # A better take in another event, such as the original of a misdated copy, waits for that event's turn.
+            if self._event_of[best := self._picker.takes.best(takes, self.merits)] == event:
+                self.take(best, replace(self.merits[best], **gains))
+            else:
+                self._is_free[leader] = False
+
+    def take(self, index: int, merit: Merit) -> None:
+        self.picked[index] = merit
+        self._counts[self._event_of[index]] += 1
+        self._is_free &= ~self._picker.takes.of(index)
+        self._nearest = np.maximum(self._nearest, self._vectors @ self._vectors[index])
+        self._covered = np.maximum(self._covered, self._nearest)
+        for who in self._shown[index]:
+            self._missing.pop(who, None)
+
+    def _leader(self, candidates: np.ndarray, event: int) -> tuple[int, dict[str, float]]:
+        members = np.flatnonzero((self._event_of == event) & self._picker.is_allowed)
+        sample = members[:: 1 + len(members) // SAMPLE]
+        # A typical photo is one that stands for many that no earlier pick does.
+        likeness = self._vectors[candidates] @ self._vectors[sample].T
+        added = np.maximum(np.minimum(likeness, DUPLICATE) - self._covered[sample], 0)
+        has_kin = ((likeness > UNRELATED) & (likeness <= SAME)).any(1, keepdims=True)
+        typical = np.where(likeness > SAME, ITSELF * added * has_kin, added).sum(1) + 1e-6
+        people = (self._shown[index].items() for index in candidates)
+        gains = {
+            "typical": typical / typical.max(),
+            "novel": np.clip((DUPLICATE - self._nearest[candidates]) / (DUPLICATE - DIFFERENT), 0, 1),
+            "cast": np.minimum(1, [sum(self._missing.get(who, 0) * clear for who, clear in seen) for seen in people]),
+        }
+        place = int((self._own[candidates] + sum(PARTS[part] * gain for part, gain in gains.items())).argmax())
+        return int(candidates[place]), {part: round(float(gain[place]), 3) for part, gain in gains.items()}

@@ -10,6 +10,7 @@ from album_caption.english.lexicon import FILLER, content_lemmas, plural
 from album_caption.options import Length
 from album_caption.words import dates
 from album_caption.words.folder_name import hinted_classes, without_dates
+from album_caption.words.names import unless_named
 from album_caption.words.scenes import Scenes
 from album_caption.words.templates import Templates
 
@@ -20,6 +21,7 @@ EVENTS = {"short": 2, "medium": 5, "long": 9}
 MINOR_SHARE = 0.25
 """Of the mean event's photos."""
 LINE_SCENES = 2
+TITLE_NAMES = 2
 MAIN_KINDS_SHARE = 0.6
 
 
@@ -31,7 +33,7 @@ def compose(album: Album, name: str | None, length: Length, weights: Weights, te
     return replace(album, events=events, title=title, description=" ".join(filter(None, sentences)) or f"{title}.")
 
 
-def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, str]:
+def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, object]:
     times = [photo.taken for photo in album.photos if photo.taken]
     what, where = _what(album, weights), str(album.place or "")
     if name and times:
@@ -42,7 +44,8 @@ def _title_parts(album: Album, name: str | None, weights: Weights) -> dict[str, 
     if name and (hinted_classes(name, weights) or len(name.split()) > 2 or album.vote.name not in weights.classes):
         what = ""
     when = dates.title_span(min(times), max(times)) if times else ""
-    return {"name": name or "", "what": what, "where": where, "when": when}
+    who = [person for person in album.people[:TITLE_NAMES] if not name or unless_named(name, [person])]
+    return {"name": name or "", "what": what, "where": where, "when": when, "who": who}
 
 
 def _what(album: Album, weights: Weights) -> str:
@@ -70,6 +73,7 @@ def _paragraph(album: Album, length: Length, weights: Weights, templates: Templa
         when=_when([photo for event in main for photo in event.photos]),
         photos=count,
         events=len(album.events),
+        who=album.people,
     )
     yield opening
     scenes = Scenes(occasion and f"{occasion} {album.vote.name}")

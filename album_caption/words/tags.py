@@ -9,6 +9,7 @@ from album_caption.english import lexicon
 from album_caption.english.lexicon import FILLER, lemma, readings, spelled
 from album_caption.english.phrases import noun_phrases
 from album_caption.words.keywords import SUPPORTED, Evidence
+from album_caption.words.names import unless_named
 from album_caption.words.scenes import sure_part
 from album_caption.words.things import thing_word
 
@@ -25,10 +26,19 @@ OWNERS_SHARE = 0.5
 
 
 def derive_tags(
-    album: Album, evidence: Mapping[Photo, Evidence], asked: Sequence[str], weights: Weights, count: int
+    album: Album,
+    evidence: Mapping[Photo, Evidence],
+    asked: Sequence[str],
+    weights: Weights,
+    count: int,
+    unsaid: Sequence[str] | None = None,
 ) -> tuple[str, ...]:
-    """`asked` are the user's keywords, which come first and as typed."""
-    given = Counter(keyword for photo in album.photos for keyword in photo.facts.keywords)
+    """`asked` are the user's keywords, which come first and as typed.
+
+    With `unsaid`, no tag may name a person. Any keyword in the photos' metadata might, so none of those is used.
+    """
+    asked = [keyword for keyword in asked if unless_named(keyword, unsaid)]
+    given = Counter(keyword for photo in album.shown for keyword in photo.facts.keywords if unsaid is None)
     owners = [keyword for keyword, uses in given.most_common(3) if uses >= OWNERS_SHARE * len(album.photos)]
     votes = [
         album.vote,
@@ -39,7 +49,7 @@ def derive_tags(
     scores = _scores(album, evidence)
 
     tags: dict[tuple[str, ...], str] = {}
-    for tag in [*asked, *list(kinds)[:3], *places, *owners]:
+    for tag in [*asked, *list(kinds)[:3], *places, *album.people, *owners]:
         tags.setdefault(_identity(tag), tag)
     for tag in sorted((tag for tag in scores if scores[tag] >= MIN_SCORE), key=lambda tag: -scores[tag]):
         # "cake" adds nothing to "birthday cake", wherever the two rank.

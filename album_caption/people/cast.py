@@ -1,0 +1,196 @@
+"""An album's cast: who is in the photos that were searched, and how much each of them means to the viewer."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from album_caption.album import Box, Photo
+from album_caption.errors import AlbumCaptionError, UnreadableError
+from album_caption.models import faces
+from album_caption.models.cached import Models
+from album_caption.options import Options, is_photo_name
+from album_caption.people.gallery import LEAST_PIXELS, Gallery
+from album_caption.people.register import Register, Trust, match_name
+from album_caption.people.scanning import labels_of
+from album_caption.store.people import transaction
+
+Who = str | int
+"""A name, or else a number that means one person within one album."""
+
+COMPANION_PHOTOS = 2
+COMPANION = 0.5
+"""What someone who is in all of the viewer's photos means, where the viewer means 1."""
+DOMINANT = 1.4
+"""How many times as wide as the next a face must be, to be the one that a photo is of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """Someone in a photo."""
+
+    box: Box | None
+    """None for a person whom only the metadata lists."""
+    name: str | None = None
+    """Given only where it is certain enough to print."""
+    who: Who | None = None
+    """The likeliest person, which is enough for choosing photos."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    figures: Mapping[Photo, tuple[Figure, ...]] = field(default_factory=dict)
+    searched: frozenset[Photo] = frozenset()
+    """The photos that faces were looked for in."""
+    dear: Mapping[Who, float] = field(default_factory=dict)
+    """What each person means to the viewer, from 0 to 1."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Seen:
+    photo: Photo
+    box: Box
+    pixels: int
+    encoding: np.ndarray
+    person: int | None = None
+    told: str | None = None
+
+
+class Casting:
+    """Knows the register's names and the viewer. Making one checks the viewer, and loads no model."""
+
+    def __init__(self, photos: Sequence[Photo], options: Options, models: Models) -> None:
+        self._models, self._viewer = models, (viewer := options.viewer)
+        self._uses_faces = options.faces and faces.is_installed()
+        with transaction() as db:
+            register = Register(db)
+            self._names = register.names()
+            named = register.faces("person IN (SELECT id FROM people WHERE name IS NOT NULL)")
+        self._named = [(self._names[face.person or 0], face) for face in named]
+        # Metadata keeps the name that it had, whatever the user has called that person since.
+        labels = Counter((face.label.casefold(), name) for name, face in self._named if face.label)
+        self._renamed = dict(sorted(labels, key=labels.__getitem__)) | {
+            name.casefold(): name for name in self._names.values()
+        }
+        listed = {self._spelled(region.name) for photo in photos for region in photo.facts.people}
+        self.known_names = sorted({*self._names.values(), *listed})
+        self._portrait = portrait(Path(viewer).expanduser()) if viewer and is_photo_name(viewer) else None
+        if viewer and self._portrait is None:
+            self._viewer = match_name(viewer, self.known_names)
+            if self._viewer not in listed:
+                faces.require()
+
+    def cast(self, photos: Sequence[Photo], searched: Sequence[Photo]) -> Cast:
+        """Faces are looked for in `searched`, and encoded only if there is a viewer or a name to look for."""
+        figures: dict[Photo, list[Figure]] = {photo: [] for photo in searched if self._uses_faces}
+        is_searched = frozenset(figures)
+        viewer: Who | None = self._viewer
+        if self._uses_faces and (self._viewer or self._names):
+            seen = self._encoded(searched)
+            identified, viewer = self._identify(seen)
+            for face, figure in zip(seen, identified, strict=True):
+                figures[face.photo].append(figure)
+        elif self._uses_faces:
+            for photo, found in self._models.faces(searched, faces.PROMINENT).items():
+                names = self._labels(photo, [face.box for face in found])
+                figures[photo] = [Figure(face.box, names.get(i), names.get(i)) for i, face in enumerate(found)]
+        for photo in (photo for photo in photos if photo.facts.people and not photo.facts.rejected):
+            placed = {figure.name for figure in figures.setdefault(photo, [])}
+            listed = dict.fromkeys(self._spelled(region.name) for region in photo.facts.people)
+            figures[photo] += [Figure(None, name, name) for name in listed if name not in placed]
+        cast = Cast({photo: tuple(found) for photo, found in figures.items()}, is_searched)
+        return cast if viewer is None else replace(cast, dear=self._dear(viewer, cast))
+
+    def _spelled(self, name: str) -> str:
+        return self._renamed.setdefault(name.casefold(), name)
+
+    def _labels(self, photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
+        return {index: self._spelled(name) for index, name in labels_of(photo, boxes).items()}
+
+    def _encoded(self, photos: Sequence[Photo]) -> list[_Seen]:
+        """From the register where it has the photo, since the user may have corrected or forgotten its faces."""
+        with transaction() as db:
+            register = Register(db)
+            stored = {
+                p: register.faces("photo = ?", p.fingerprint) for p in photos if register.has_scanned(p.fingerprint)
+            }
+        new = self._models.faces([photo for photo in photos if photo not in stored], faces.RECOGNISABLE)
+        seen = []
+        for photo in photos:
+            for face in stored.get(photo, ()):
+                told = self._names.get(face.person or 0) if face.trust == Trust.TOLD else None
+                seen.append(_Seen(photo, face.box, face.pixels, face.encoding, face.person, told))
+            labels = self._labels(photo, [face.box for face in new.get(photo, ())])
+            for index, found in enumerate(new.get(photo, ())):
+                encoding = np.array(found.encoding, np.float32)
+                seen.append(_Seen(photo, found.box, found.pixels, encoding, told=labels.get(index)))
+        return seen
+
+    def _identify(self, seen: Sequence[_Seen]) -> tuple[list[Figure], Who | None]:
+        """A figure for each face, and who the viewer is among them."""
+        from album_caption.people.grouping import group
+
+        examples = [(name, face.encoding, face.trust == Trust.TOLD) for name, face in self._named if face.trust]
+        gallery = Gallery(examples + [(face.told, face.encoding, True) for face in seen if face.told])
+        names = [face.told or self._sure_name(face, gallery) for face in seen]
+        # Nobody is in a photo twice, so two faces that claim one name are lookalikes.
+        claims = Counter(zip((face.photo for face in seen), names, strict=True))
+        names = [
+            name if face.told or claims[face.photo, name] == 1 else None for face, name in zip(seen, names, strict=True)
+        ]
+
+        fresh = count(-1, -1)
+        who: list[Who] = [
+            n or self._names.get(f.person or 0) or f.person or next(fresh) for f, n in zip(seen, names, strict=True)
+        ]
+        encodings, photos = [face.encoding for face in seen], [face.photo.fingerprint for face in seen]
+        if self._portrait is not None:
+            who, encodings = [*who, gallery.name(self._portrait) or next(fresh)], [*encodings, self._portrait]
+            photos.append("")
+        people = list(dict.fromkeys(who))
+        numbers = {person: number for number, person in enumerate(people)}
+        labels = np.array([numbers[person] for person in who])
+        kept = {number for person, number in numbers.items() if isinstance(person, str)}
+        who = [people[n] for n in group(np.array(encodings), np.unique(photos, return_inverse=True)[1], labels, kept)]
+        viewer = self._viewer if self._portrait is None else who[-1]
+        return list(map(Figure, (face.box for face in seen), names, who)), viewer
+
+    def _sure_name(self, face: _Seen, gallery: Gallery) -> str | None:
+        name = gallery.name(face.encoding) if face.pixels >= LEAST_PIXELS else None
+        # The register has this face as someone else: a sibling who was split off, or who has no name yet.
+        return name if face.person is None or name == self._names.get(face.person) else None
+
+    def _dear(self, viewer: Who, cast: Cast) -> dict[Who, float]:
+        """Companions count by their share of the viewer's photos, in this album and in all that were scanned."""
+        present: dict[str, set[Who]] = {}
+        for name, face in self._named:
+            present.setdefault(face.photo, set()).add(name)
+        for photo, figures in cast.figures.items():
+            present[photo.fingerprint] = {figure.who for figure in figures if figure.who is not None}
+        together = Counter(who for people in present.values() if viewer in people for who in people)
+        if not any(figure.who == viewer for figures in cast.figures.values() for figure in figures):
+            self._models.progress.note(f"the viewer {self._viewer} was not found in these photos")
+        often = {who: photos for who, photos in together.items() if photos >= COMPANION_PHOTOS}
+        return {who: COMPANION * (photos / together[viewer]) ** 0.5 for who, photos in often.items()} | {viewer: 1.0}
+
+
+def portrait(path: Path) -> np.ndarray:
+    """The encoding of the face that a photo is of."""
+    faces.require()
+    (found,) = faces.faces_of([path], faces.RECOGNISABLE)
+    if isinstance(found, UnreadableError):
+        raise AlbumCaptionError(f"cannot read {path}: {found}")
+    if doubt := whose_doubt([face.box for face in found]):
+        raise AlbumCaptionError(f"{path}: {doubt}")
+    return np.array(found[0].encoding, np.float32)
+
+
+def whose_doubt(boxes: Sequence[Box]) -> str | None:
+    """Why a photo with these faces, the largest first, is not of one person."""
+    if not boxes:
+        return "no face was found; use a photo taken from the front"
+    is_dominant = all(boxes[0].width >= DOMINANT * other.width for other in boxes[1:])
+    return None if is_dominant else f"it has {len(boxes)} faces; crop it to one"

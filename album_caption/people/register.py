@@ -1,0 +1,142 @@
+"""Reading and changing who is who in the register."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+
+from album_caption.album import Box
+from album_caption.errors import AlbumCaptionError
+from album_caption.models.faces import Face
+from album_caption.people.gallery import SAME_SHOT
+from album_caption.photos.regions import clean_name
+
+NAMES_LISTED = 50
+
+
+class Trust(IntEnum):
+    """How a face came to its person."""
+
+    GROUPED = 0
+    SHOWN = 1
+    """It was in the group when the group got its name."""
+    TOLD = 2
+    """The user, a face region or a reference photo said so of this very face."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """A face in the register."""
+
+    id: int
+    photo: str
+    path: Path
+    box: Box
+    pixels: int
+    encoding: np.ndarray
+    person: int | None
+    trust: int
+    label: str | None
+    """The name that the photo's own metadata had for this face when it was last scanned."""
+
+
+class Register:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def names(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT id, name FROM people WHERE name IS NOT NULL ORDER BY name"))
+
+    def kept(self) -> set[int]:
+        """The people whom the user named, merged or split, and whom no later scan may join to each other."""
+        return {person for (person,) in self._db.execute("SELECT id FROM people WHERE is_kept")}
+
+    def named(self, name: str) -> int | None:
+        return next((person for person, known in self.names().items() if known.casefold() == name.casefold()), None)
+
+    def labelled(self, label: str) -> int | None:
+        """The named person that most faces with this label now belong to."""
+        query = "SELECT person FROM faces JOIN people ON person = people.id WHERE label = ? AND name IS NOT NULL"
+        found = self._db.execute(f"{query} GROUP BY person ORDER BY count(*) DESC", [label]).fetchone()
+        return found[0] if found else None
+
+    def person(self, who: str | int) -> int:
+        """By number or by name."""
+        text = str(who).strip().removeprefix("#")
+        if text.isdecimal() and len(text) < 18:
+            if self._db.execute("SELECT 1 FROM people WHERE id = ?", [int(text)]).fetchone():
+                return int(text)
+            raise AlbumCaptionError(f"there is no person {text}; `people list` shows the numbers")
+        return self.named(match_name(text, list(self.names().values()))) or 0
+
+    def faces(self, where: str = "1", *values: object) -> list[Entry]:
+        rows = self._db.execute(
+            "SELECT id, photo, path, x, y, width, height, pixels, encoding, person, trust, label "
+            f"FROM faces JOIN photos ON photo = fingerprint WHERE {where} ORDER BY id",
+            values,
+        )
+        return [
+            Entry(r[0], r[1], Path(os.fsdecode(r[2])), Box(*r[3:7]), r[7], np.frombuffer(r[8], "<f4"), *r[9:])
+            for r in rows
+        ]
+
+    def has_scanned(self, fingerprint: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM photos WHERE fingerprint = ?", [fingerprint]).fetchone())
+
+    def note_photo(self, fingerprint: str, path: Path, faces: Sequence[Face] = ()) -> None:
+        """Add a photo with its faces, or record where a known one now is."""
+        is_new, place = not self.has_scanned(fingerprint), os.fsencode(path.resolve())
+        self._db.execute("INSERT OR REPLACE INTO photos VALUES (?, ?)", [fingerprint, place])
+        for face in faces if is_new else ():
+            self._db.execute(
+                "INSERT INTO faces (photo, x, y, width, height, pixels, encoding) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [fingerprint, *astuple(face.box), face.pixels, np.array(face.encoding, "<f4").tobytes()],
+            )
+
+    def inherit(self, fingerprint: str, path: Path) -> None:
+        """An edit of a file's tags gives it a new fingerprint; its faces take over from those of its old one."""
+        new = self.faces("photo = ?", fingerprint)
+        for old in self.faces("path = ? AND photo != ?", os.fsencode(path.resolve()), fingerprint):
+            for face in (face for face in new if np.linalg.norm(face.encoding - old.encoding) < SAME_SHOT):
+                values = [old.person, old.trust, old.label, face.id]
+                self._db.execute("UPDATE faces SET person = ?, trust = ?, label = ? WHERE id = ?", values)
+                self._db.execute("DELETE FROM faces WHERE id = ?", [old.id])
+
+    def new_person(self) -> int:
+        return self._db.execute("INSERT INTO people DEFAULT VALUES").lastrowid or 0
+
+    def keep(self, person: int, name: str | None = None) -> None:
+        self._db.execute("UPDATE people SET is_kept = 1, name = coalesce(?, name) WHERE id = ?", [name, person])
+
+    def move(self, faces: Iterable[Entry], person: int, trust: Trust | None = None) -> None:
+        values = ((person, trust, face.id) for face in faces)
+        self._db.executemany("UPDATE faces SET person = ?, trust = coalesce(?, trust) WHERE id = ?", values)
+
+    def set_label(self, face: Entry, label: str) -> None:
+        self._db.execute("UPDATE faces SET label = ? WHERE id = ?", [label, face.id])
+
+    def drop_empty(self) -> None:
+        self._db.execute("DELETE FROM people WHERE NOT EXISTS (SELECT 1 FROM faces WHERE person = people.id)")
+
+    def forget(self, person: int) -> None:
+        """The photos stay marked as scanned, so the next scan does not bring the faces back."""
+        self._db.execute("DELETE FROM faces WHERE person = ?", [person])
+        self.drop_empty()
+
+
+def match_name(typed: str, names: Sequence[str]) -> str:
+    """The one name that is meant, in any letter case, or by a part of it such as a first name."""
+    wanted = (clean_name(typed) or "").casefold()
+    matches = [name for name in names if name.casefold() == wanted]
+    matches = matches or [name for name in names if f" {wanted} " in f" {name.casefold()} "]
+    if len({name.casefold() for name in matches}) == 1:
+        return matches[0]
+    if matches:
+        raise AlbumCaptionError(f"{typed!r} could be {' or '.join(matches)}")
+    more = f", and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
+    known = f"the known names are {', '.join(names[:NAMES_LISTED])}{more}"
+    raise AlbumCaptionError(f"nobody is named {typed!r}; {known if names else 'no names are known: see people --help'}")

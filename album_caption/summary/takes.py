@@ -1,0 +1,48 @@
+"""Which photos are takes of one view: near-duplicates, the shots of a burst, and blurred or shrunken copies."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from album_caption.album import Merit, Photo
+from album_caption.models.looks import Looks, vectors_of
+
+DUPLICATE = 0.93
+"""The cosine from which two photos are near-duplicates."""
+BURST_SECONDS, BURST_ALIKE = 2, 0.82
+"""A burst goes on while each shot follows the last within this time, and is this like it."""
+SAME_OUTLINE, COPY_ALIKE = 0.985, 0.45
+"""Blur changes an embedding a great deal but not an outline, so this correlation marks a copy even at this cosine."""
+AS_SHARP = 0.8
+"""Of the sharpest take. Compression adds as much false sharpness as this allows for."""
+
+
+class Takes:
+    def __init__(self, photos: Sequence[Photo], looks: Looks) -> None:
+        self._photos, self._looks = photos, looks
+        self.vectors = vectors_of(photos, looks)
+        outlines = np.array([looks[photo].outline for photo in photos], dtype=np.float32)
+        outlines -= outlines.mean(1, keepdims=True)
+        self._outlines = outlines / np.maximum(np.linalg.norm(outlines, axis=1, keepdims=True), 1e-6)
+        times = np.array([np.nan if p.instant is None or p.has_day_only else p.instant for p in photos])
+        alike = np.einsum("ij,ij->i", self.vectors[1:], self.vectors[:-1])
+        self._bursts = np.cumsum([0, *~((np.abs(np.diff(times)) <= BURST_SECONDS) & (alike >= BURST_ALIKE))])
+
+    def of(self, index: int) -> np.ndarray:
+        """Which photos are takes of this one's view, itself included."""
+        alike = self.vectors @ self.vectors[index]
+        is_copy = (self._outlines @ self._outlines[index] >= SAME_OUTLINE) & (alike >= COPY_ALIKE)
+        return (alike >= DUPLICATE) | is_copy | (self._bursts == self._bursts[index])
+
+    def best(self, takes: Sequence[int], merits: Mapping[int, Merit]) -> int:
+        """The owner's favourite; then a sharp, well-lit take with the viewer; then the original before its copies."""
+        sharpest = max(self._looks[self._photos[index]].sharpness for index in takes)
+
+        def worth(index: int) -> tuple[float, ...]:
+            photo, merit = self._photos[index], merits[index]
+            sharpness, pixels = self._looks[photo].sharpness, math.prod(photo.facts.size or (0,))
+            looks_good = (sharpness >= AS_SHARP * sharpest, merit.viewer > 0.5, merit.exposed > 0.7)
+            return (merit.liked, *looks_good, pixels, photo.taken is not None, -len(photo.path.name), sharpness)
+
+        return max(takes, key=worth)

@@ -1,0 +1,91 @@
+"""People's names in an album's text, and keeping them out of it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from album_caption.album import Album, KeyPhoto
+from album_caption.english.lexicon import PEOPLE, lemma, split_words
+from album_caption.people.cast import Cast
+
+MOST_NAMES = 4
+MAIN_SHARE = 0.25
+"""Of the photos of the most photographed person. Someone in fewer is not whom the album is about."""
+SUBJECT_FACE = 0.1
+"""The width, as a share of the photo, from which a lone face belongs to the person that a caption is about."""
+
+_ONE = "man|woman|boy|girl|child|kid|baby|toddler|person|lady|guy|teenager"
+_SUBJECT = re.compile(rf"An? (?:(?:young|little|small|older|old|elderly|smiling|happy) )*(?:{_ONE})(?=,? )")
+_HUMANS = PEOPLE | {*_ONE.split("|"), "adult", "someone", "other", "another", "team", "photographer"}
+_UNSURE = frozenset("his her he she him their they picture photo portrait poster painting statue screen mirror".split())
+"""A pronoun is the model's guess at a gender, and the face in a poster is not that of the person before it."""
+_RELATIVES = {
+    "woman": "mother mom grandmother wife aunt girlfriend",
+    "man": "father dad grandfather husband uncle boyfriend",
+    "girl": "daughter granddaughter sister niece",
+    "boy": "son grandson brother nephew",
+    "adult": "parent grandparent",
+    "child": "grandchild sibling",
+}
+_PLAIN = {relative: plain for plain, relatives in _RELATIVES.items() for relative in relatives.split()}
+_RELATIVE = re.compile(rf"(?:\b(an?|his|her|their) )?\b({'|'.join(_PLAIN)})(s|ren)?\b", re.IGNORECASE)
+_PLURALS = {"woman": "women", "man": "men", "child": "children"}
+
+
+def with_people(album: Album, cast: Cast) -> Album:
+    """Each key photo with its named people from left to right, and the album with its main ones."""
+
+    def named(key: KeyPhoto) -> KeyPhoto:
+        figures = sorted(cast.figures.get(key.photo, ()), key=lambda figure: figure.box.x if figure.box else 2)
+        return replace(key, people=tuple(dict.fromkeys(figure.name for figure in figures if figure.name)))
+
+    events = tuple(replace(event, key_photos=tuple(map(named, event.key_photos))) for event in album.events)
+    shown = Counter(name for event in events for key in event.key_photos for name in key.people)
+    seen = Counter(
+        name for photo in album.shown for name in {figure.name for figure in cast.figures.get(photo, ())} if name
+    )
+    least = MAIN_SHARE * max(seen.values(), default=0)
+    main = (name for name in shown if seen[name] >= least or cast.dear.get(name) == 1)
+    ranked = sorted(main, key=lambda name: (-shown[name], -seen[name], name))
+    return replace(album, events=events, people=tuple(ranked[:MOST_NAMES]))
+
+
+def with_names_in_captions(album: Album, cast: Cast) -> Album:
+    def named(key: KeyPhoto) -> KeyPhoto:
+        figures, subject = cast.figures.get(key.photo, ()), _SUBJECT.match(key.caption)
+        if not subject or len(figures) != 1 or not (name := figures[0].name) or not (box := figures[0].box):
+            return key
+        # Someone with their back turned has no face, but one of the wordings will mention them.
+        wordings = [split_words(text) for text in {key.caption, key.draft, *(c.text for c in key.candidates)}]
+        is_alone = all(
+            sum(word in _HUMANS for word in words) <= 1 and not any(map(_is_several, words)) for words in wordings
+        )
+        is_plain = _UNSURE.isdisjoint(split_words(key.caption))
+        is_subject = is_alone and is_plain and max(box.width, box.height) >= SUBJECT_FACE
+        return replace(key, caption=name + key.caption[subject.end() :]) if is_subject else key
+
+    return replace(album, events=tuple(replace(e, key_photos=tuple(map(named, e.key_photos))) for e in album.events))
+
+
+def _is_several(word: str) -> bool:
+    return word in ("people", "couple", "group", "crowd", "family") or (lemma(word) != word and lemma(word) in _HUMANS)
+
+
+def without_relations(caption: str) -> str:
+    """ "A mother holds her son" as "A woman holds a boy": no photo shows who is related."""
+
+    def plain(match: re.Match[str]) -> str:
+        word = _PLAIN[match[2].lower()]
+        if match[3]:
+            return _PLURALS.get(word, f"{word}s")
+        article = "" if not match[1] else "an " if word == "adult" else "a "
+        return (article if match.start() else article.capitalize()) + word
+
+    return _RELATIVE.sub(plain, caption)
+
+
+def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:
+    """The text, if it holds no word of any of these names."""
+    parts = {word for name in names or () for word in split_words(name) if len(word) > 1} - {"the", "and", "of"}
+    return text if text and parts.isdisjoint(split_words(text.replace("\u2019", "'"))) else None
