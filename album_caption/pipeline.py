@@ -10,11 +10,11 @@ from album_caption.classes import load_weights
 from album_caption.events.classify import classify
 from album_caption.events.split import split_events
 from album_caption.events.vote import cast_ballots
+from album_caption.identity.cast import Casting
 from album_caption.models.cached import Models
 from album_caption.models.hub import ENCODER
 from album_caption.models.looks import Looks
 from album_caption.options import Options
-from album_caption.people.cast import Casting
 from album_caption.photos.folder import no_photos
 from album_caption.summary.cover import choose_cover
 from album_caption.summary.key_photos import Picker

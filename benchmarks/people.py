@@ -24,10 +24,10 @@ from table import header, row
 
 import album_caption
 from album_caption.album import Box
+from album_caption.identity.gallery import Gallery
+from album_caption.identity.grouping import group
+from album_caption.identity.register import Register
 from album_caption.models import faces
-from album_caption.people.gallery import Gallery
-from album_caption.people.grouping import group
-from album_caption.people.register import Register
 from album_caption.store.people import transaction
 
 PEER = """import sys, pathlib, face_recognition as f

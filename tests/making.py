@@ -112,3 +112,23 @@ def imported_by(*arguments):
     result = run(*arguments, PYTHONPROFILEIMPORTTIME=1)
     lines = (line for line in result.stderr.splitlines() if line.startswith("import time:"))
     return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}, result
+
+
+def encoding(person, seed=0):
+    """Two of one made-up person's faces are 0.35 apart, and two people's 0.9, about as with the real encoder."""
+    own, noise = (np.random.default_rng(key).normal(size=128) / 128**0.5 for key in ([1, person], [2, person, seed]))
+    return (0.6 * own + 0.25 * noise).astype(np.float32)
+
+
+def regions(*faces):
+    """A sidecar with a face region for each (name, x, y)."""
+    items = "".join(
+        f'<rdf:li><rdf:Description m:Name="{name}" m:Type="Face"><m:Area a:x="{x}" a:y="{y}" a:w="0.2" a:h="0.2"/>'
+        "</rdf:Description></rdf:li>"
+        for name, x, y in faces
+    )
+    spaces = (
+        'xmlns:m="http://www.metadataworkinggroup.com/schemas/regions/" xmlns:a="http://ns.adobe.com/xmp/sType/Area#"'
+    )
+    listed = f"<m:RegionList><rdf:Bag>{items}</rdf:Bag></m:RegionList>"
+    return xmp(f'<m:Regions rdf:parseType="Resource">{listed}</m:Regions>', spaces)

@@ -8,6 +8,7 @@ from PIL import Image
 from album_caption import AlbumCaptionError, Options, describe, describe_trips, find_events
 from album_caption.api.session import SHARED
 from album_caption.models import faces
+from album_caption.options import remember
 from tests.making import FILES, START, save
 
 pytestmark = pytest.mark.models
@@ -71,6 +72,19 @@ def test_a_wrong_class_is_obeyed_but_brings_no_cake(sample):
 def test_the_owners_keyword_goes_to_the_photo_that_shows_it(sample):
     album = describe(sample, keywords=["espresso"], key_photos=11)
     assert [key.file for key in album.key_photos if "espresso" in [k.word for k in key.keywords]] == ["IMG_0011.jpg"]
+
+
+def test_pins_and_hides_are_obeyed_remembered_and_checked(sample, monkeypatch):
+    usual = describe(sample)
+    monkeypatch.chdir(sample.parent)
+    remember(sample, {"pin": ("photos/IMG_0005.jpg", usual.cover)})
+    remember(sample, {"hide": (usual.cover,)})
+    monkeypatch.chdir(sample)
+    files = [key.file for key in describe(sample, hide="img_0011.JPG").key_photos]
+    assert ("IMG_0005.jpg" in files, usual.cover in files, "IMG_0011.jpg" in files) == (True, False, False)
+    assert "coffee" not in describe(sample, hide="IMG_0011.jpg").description
+    with pytest.raises(AlbumCaptionError, match="no photo IMG_11"):
+        describe(sample, hide="IMG_11.jpg")
 
 
 def test_only_new_work_is_computed(sample, computed):

@@ -13,7 +13,7 @@ from album_caption.errors import AlbumError, UsageError
 from album_caption.store.people import register_path, transaction
 
 if TYPE_CHECKING:
-    from album_caption.people.register import Entry, Register
+    from album_caption.identity.register import Entry, Register
 
 PERSONAL = ("encodings", "faces", "file", "album")
 """The kinds of cached result that can hold a face or a name."""
@@ -24,8 +24,8 @@ Who = str | int
 
 def scan(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED) -> list[Person]:
     """The people in these photos, the most photographed first. They are grouped with all scanned before."""
-    from album_caption.people import scanning
-    from album_caption.people.register import Register
+    from album_caption.identity import scanning
+    from album_caption.identity.register import Register
 
     photos = _add(paths, exclude, session)
     with transaction(writes=True) as db, session.progress.task("Grouping faces"):
@@ -39,7 +39,7 @@ def scan(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED
 
 def known(*who: Who) -> list[Person]:
     """These people, or all, with the photos where they were last seen."""
-    from album_caption.people.register import Register
+    from album_caption.identity.register import Register
 
     with transaction() as db:
         register = Register(db)
@@ -48,8 +48,8 @@ def known(*who: Who) -> list[Person]:
 
 
 def name(who: Who, new_name: str) -> Person:
-    from album_caption.people import editing
-    from album_caption.people.register import Register
+    from album_caption.identity import editing
+    from album_caption.identity.register import Register
 
     with transaction(writes=True) as db:
         person = editing.name(Register(db), Register(db).person(who), new_name)
@@ -58,9 +58,9 @@ def name(who: Who, new_name: str) -> Person:
 
 def name_from(folder: str | PathLike[str], *, session: Session = SHARED) -> list[Person]:
     """Name people by reference photos: FOLDER/NAME/any.jpg, or FOLDER/NAME.jpg."""
-    from album_caption.people import editing, scanning
-    from album_caption.people.cast import whose_doubt
-    from album_caption.people.register import Register
+    from album_caption.identity import editing, scanning
+    from album_caption.identity.cast import whose_doubt
+    from album_caption.identity.register import Register
     from album_caption.photos.scan import check_folder
 
     check_folder(Path(folder))
@@ -82,8 +82,8 @@ def name_from(folder: str | PathLike[str], *, session: Session = SHARED) -> list
 
 
 def merge(*who: Who) -> Person:
-    from album_caption.people import editing
-    from album_caption.people.register import Register
+    from album_caption.identity import editing
+    from album_caption.identity.register import Register
 
     with transaction(writes=True) as db:
         if len(people := list(dict.fromkeys(map(Register(db).person, who)))) < 2:
@@ -94,8 +94,8 @@ def merge(*who: Who) -> Person:
 
 def split(who: Who, faces: Sequence[str | int | PathLike[str]] = ()) -> list[Person]:
     """Make a new person of these faces, by number or by photo. Without any, part the group where it differs most."""
-    from album_caption.people import editing
-    from album_caption.people.register import Register
+    from album_caption.identity import editing
+    from album_caption.identity.register import Register
 
     with transaction(writes=True) as db:
         person = Register(db).person(who)
@@ -105,7 +105,7 @@ def split(who: Who, faces: Sequence[str | int | PathLike[str]] = ()) -> list[Per
 
 def forget(*who: Who, session: Session = SHARED) -> None:
     """Erase these people's names and faces, and every cached result that could hold either."""
-    from album_caption.people.register import Register
+    from album_caption.identity.register import Register
 
     with transaction(writes=True) as db:
         for person in list(map(Register(db).person, who)):
@@ -121,8 +121,8 @@ def forget_all(*, session: Session = SHARED) -> None:
 
 def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:
     """A JPEG or PNG of these people's faces, readable by its owner alone."""
-    from album_caption.people import sheet
-    from album_caption.people.register import Register
+    from album_caption.identity import sheet
+    from album_caption.identity.register import Register
     from album_caption.photos.media import read_facts
 
     sheet.check_target(Path(path))
@@ -135,8 +135,8 @@ def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:
 
 
 def _add(paths: Paths, exclude: Sequence[str], session: Session) -> list[Photo]:
+    from album_caption.identity.scanning import add_photos
     from album_caption.models import faces
-    from album_caption.people.scanning import add_photos
     from album_caption.photos.twins import count_once
 
     faces.require()

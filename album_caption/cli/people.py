@@ -28,7 +28,7 @@ def scan(
 ) -> None:
     """Find the faces in these folders, and group them with those found before."""
     if sheet:
-        from album_caption.people.sheet import check_target
+        from album_caption.identity.sheet import check_target
 
         check_target(sheet)
     found = people.scan(folders, exclude=exclude or (), session=Session(TerminalProgress()))

@@ -10,8 +10,8 @@ import numpy as np
 from album_caption.album import Event, KeyPhoto, Merit, Photo
 from album_caption.classes import Weights
 from album_caption.events.vote import Ballots
+from album_caption.identity.cast import Cast, Who
 from album_caption.models.looks import Looks, vectors_of
-from album_caption.people.cast import Cast, Who
 from album_caption.summary.merits import clarity, own_merits, paperwork, with_people
 from album_caption.summary.takes import DUPLICATE, Takes
 
@@ -105,8 +105,10 @@ class _Choice:
 
         self._shown = [{f.who: clarity(f) for f in found if f.who is not None} for found in figures]
         seen = Counter(who for people in self._shown for who in people)
-        most = max(seen.values(), default=1)
+        # To a viewer, their own people matter more than the album's most photographed.
+        most = max(seen.values(), default=1) * (2 if cast.dear else 1)
         self._missing: dict[Who, float] = {who: photos / most for who, photos in seen.items() if photos > 1}
+        self._missing |= cast.dear
         pulls = [1 + VIEWERS_PULL * merit.viewer for merit in self.merits.values()]
         self._sizes, self._counts = np.bincount(self._event_of, pulls), np.zeros(len(picker.events))
 

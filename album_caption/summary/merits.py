@@ -10,8 +10,8 @@ import numpy as np
 from album_caption.album import Event, Merit, Photo
 from album_caption.classes import Weights
 from album_caption.events.vote import CENTRING, Ballots, share_for
+from album_caption.identity.cast import Cast, Figure
 from album_caption.models.looks import Looks, vectors_of
-from album_caption.people.cast import Cast, Figure
 from album_caption.photos.ahead import chunks
 
 CLEAR_FACE = 0.08

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from album_caption.album import Album, KeyPhoto
 from album_caption.english.lexicon import PEOPLE, lemma, split_words
-from album_caption.people.cast import Cast
+from album_caption.identity.cast import Cast
 
 MOST_NAMES = 4
 MAIN_SHARE = 0.25

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.errors import AlbumCaptionError, UsageError
-from album_caption.people.register import Entry, Register, Trust
+from album_caption.identity.register import Entry, Register, Trust
 from album_caption.photos.regions import MAX_NAME, clean_name
 
 

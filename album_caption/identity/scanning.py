@@ -8,9 +8,9 @@ import numpy as np
 
 from album_caption.album import Box, Photo, Skipped
 from album_caption.errors import UnreadableError
+from album_caption.identity.grouping import group
+from album_caption.identity.register import Entry, Register, Trust
 from album_caption.models import faces
-from album_caption.people.grouping import group
-from album_caption.people.register import Entry, Register, Trust
 from album_caption.photos.ahead import chunks
 from album_caption.photos.regions import upright
 from album_caption.progress import Progress

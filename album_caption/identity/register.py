@@ -11,8 +11,8 @@ import numpy as np
 
 from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError
+from album_caption.identity.gallery import SAME_SHOT
 from album_caption.models.faces import Face
-from album_caption.people.gallery import SAME_SHOT
 from album_caption.photos.regions import clean_name
 
 NAMES_LISTED = 50

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from album_caption.album import Box, Person
 from album_caption.errors import AlbumCaptionError, UnreadableError, UsageError
 from album_caption.files import write_bytes
-from album_caption.people.register import Entry
+from album_caption.identity.register import Entry
 from album_caption.photos.ahead import ahead
 from album_caption.photos.media import read_frames
 

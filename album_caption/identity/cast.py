@@ -10,12 +10,12 @@ import numpy as np
 
 from album_caption.album import Box, Photo
 from album_caption.errors import AlbumCaptionError, UnreadableError
+from album_caption.identity.gallery import LEAST_PIXELS, Gallery
+from album_caption.identity.register import Register, Trust, match_name
+from album_caption.identity.scanning import labels_of
 from album_caption.models import faces
 from album_caption.models.cached import Models
 from album_caption.options import Options, is_photo_name
-from album_caption.people.gallery import LEAST_PIXELS, Gallery
-from album_caption.people.register import Register, Trust, match_name
-from album_caption.people.scanning import labels_of
 from album_caption.store.people import transaction
 
 Who = str | int
@@ -131,7 +131,7 @@ class Casting:
 
     def _identify(self, seen: Sequence[_Seen]) -> tuple[list[Figure], Who | None]:
         """A figure for each face, and who the viewer is among them."""
-        from album_caption.people.grouping import group
+        from album_caption.identity.grouping import group
 
         examples = [(name, face.encoding, face.trust == Trust.TOLD) for name, face in self._named if face.trust]
         gallery = Gallery(examples + [(face.told, face.encoding, True) for face in seen if face.told])
