@@ -67,6 +67,7 @@ def name_from(folder: str | PathLike[str], *, session: Session = SHARED) -> list
     photos, told = _add(folder, (), session), []
     with transaction(writes=True) as db:
         register = Register(db)
+        scanning.regroup(register)
         for photo in photos:
             first, *below = Path(photo.file).relative_to(folder).parts
             found = register.faces("photo = ?", photo.fingerprint)

@@ -17,7 +17,7 @@ from album_caption.summary.takes import DUPLICATE, Takes
 
 PARTS = {
     "typical": 1.2, "novel": 0.5, "cast": 0.8,
-    "telling": 0.5, "sharp": 1.0, "exposed": 0.7, "people": 0.25, "liked": 1.0, "viewer": 2.5,
+    "telling": 0.5, "sharp": 1.0, "exposed": 1.5, "people": 0.25, "liked": 1.0, "viewer": 2.5,
 }  # fmt: skip
 """What each part of a Merit counts for. The first three shrink as other photos are picked."""
 DIFFERENT = 0.75
