@@ -3,8 +3,10 @@
 from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person, Photo, Skipped
 from album_caption.api import people
 from album_caption.api.albums import describe, describe_trips
+from album_caption.api.interests import interests
 from album_caption.api.photos import caption, find_events, inspect
 from album_caption.api.session import Session
+from album_caption.api.weights import build_weights
 from album_caption.errors import AlbumCaptionError
 from album_caption.options import Options
 
@@ -20,10 +22,12 @@ __all__ = [
     "Photo",
     "Session",
     "Skipped",
+    "build_weights",
     "caption",
     "describe",
     "describe_trips",
     "find_events",
     "inspect",
+    "interests",
     "people",
 ]

@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from album_caption.album import UNKNOWN
 from album_caption.bundled import RESOURCES
 from album_caption.errors import AlbumCaptionError, AlbumError, first_line
 
-FORMAT, VERSION = "album-caption weights", 1
+FORMAT, VERSION = "album-caption weights", 2
 DEFAULT_WEIGHTS = RESOURCES / "weights.json"
 WIDTH = 768
 MAX_BYTES = 200_000_000
@@ -33,6 +34,10 @@ class AlbumClass:
     photos: int = 0
     table: Mapping[str, float] = field(default_factory=dict)
     """Each telling word's tf-idf weight, from 1 downwards."""
+    shares: Mapping[str, float] = field(default_factory=dict)
+    """The share of the class's captions that have each common word."""
+    is_learned: bool = False
+    """Whether the classifier alone votes for it, and its prompts do not."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +53,10 @@ class Weights:
     encoder: str
     captioner: str
     credit: str
+    prototypes: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Each class's mean embedding, less the centre."""
+    classifier: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """The fusion classifier's layers. Format version 1 has neither these nor prototypes."""
 
     def class_named(self, name: str) -> str:
         """The class that the user means, however they typed it."""
@@ -90,6 +99,8 @@ def weights_json(weights: Weights) -> str:
         "things": weights.things,
         "centre": _encode(weights.centre),
         "vectors": {text: _encode(vector) for text, vector in weights.vectors.items()},
+        "prototypes": {name: _encode(vector) for name, vector in weights.prototypes.items()},
+        "classifier": {name: _encode(layer) for name, layer in weights.classifier.items()},
     }
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
@@ -97,8 +108,17 @@ def weights_json(weights: Weights) -> str:
 def load_weights(path: Path | None, encoder: str) -> Weights:
     path = path or DEFAULT_WEIGHTS
     try:
-        if path.stat().st_size > MAX_BYTES:
+        status = path.stat()
+        if status.st_size > MAX_BYTES:
             raise AlbumCaptionError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for weights")
+        return _load(path, encoder, (path.resolve(), status.st_size, status.st_mtime_ns))
+    except OSError as error:
+        raise AlbumCaptionError(f"cannot read the weights {path}: {first_line(error)}") from error
+
+
+@lru_cache(2)
+def _load(path: Path, encoder: str, version: object) -> Weights:
+    try:
         document = json.loads(path.read_bytes())
         if document["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r}")
@@ -121,20 +141,26 @@ def load_weights(path: Path | None, encoder: str) -> Weights:
             encoder,
             document["captioner"],
             document["credit"],
+            {name: _decode(data) for name, data in document.get("prototypes", {}).items()},
+            _classifier(document["classifier"], len(classes)) if document["version"] > 1 else {},
         )
-    except OSError as error:
-        raise AlbumCaptionError(f"cannot read the weights {path}: {first_line(error)}") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
         raise AlbumCaptionError(f"{path} is not a file from build-weights: {reason}") from error
+
+
+def _classifier(layers: Mapping[str, str], classes: int) -> dict[str, np.ndarray]:
+    image = _decode(layers["image"], (-1, WIDTH))
+    shapes = {"image": image.shape, "text": image.shape, "head": (classes + 1, len(image)), "bias": (classes + 1,)}
+    return {name: _decode(layers[name], shape) for name, shape in shapes.items()}
 
 
 def _encode(vector: np.ndarray) -> str:
     return b64encode(vector.astype("<f2").tobytes()).decode()
 
 
-def _decode(text: str) -> np.ndarray:
-    return np.frombuffer(b64decode(text), "<f2").reshape(WIDTH).astype(np.float32)
+def _decode(text: str, shape: tuple[int, ...] = (WIDTH,)) -> np.ndarray:
+    return np.frombuffer(b64decode(text), "<f2").reshape(shape).astype(np.float32)
 
 
 def is_weights_file(path: Path) -> bool:

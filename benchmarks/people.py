@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 import photo_sets
 from PIL import Image
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score
 from speed import OURS, built, measure
 from table import header, row
@@ -92,7 +93,8 @@ def detection(data, work):
         boxes = [
             Box((x + w / 2) / width, (y + h / 2) / height, w / width, h / height) for x, y, w, h in record["boxes"]
         ]
-        hits = sum(any(face.box.is_on(box) and box.is_on(face.box) for face in found) for box in boxes)
+        pairs = np.array([[face.box.is_on(box) and box.is_on(face.box) for face in found] for box in boxes], dtype=int)
+        hits = pairs[linear_sum_assignment(pairs, maximize=True)].sum()
         counts.append((len(boxes), hits, len(found) - hits))
     header("Detection", "Faces", "Recall", "Other finds")
     for half, part in {"tuning": counts[::2], "held out": counts[1::2], "all": counts}.items():

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from album_caption.cli import build_weights, cache, caption, describe, events, inspect, people
+from album_caption.cli import build_weights, cache, caption, describe, events, inspect, interests, people
 from album_caption.cli.terminal import print_line, report_error
 from album_caption.errors import AlbumCaptionError, UsageError
 
@@ -17,6 +17,7 @@ for command in (
     caption.caption,
     events.events,
     inspect.inspect,
+    interests.interests,
     build_weights.build_weights,
 ):
     app.command()(command)

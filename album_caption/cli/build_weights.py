@@ -5,26 +5,22 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from album_caption.album import Skipped
+from album_caption.api import weights
 from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import (
-    TerminalProgress,
-    print_json,
-    print_line,
-    printable,
-    report_skipped,
-    warn,
-)
-from album_caption.errors import AlbumError
-from album_caption.files import write_text
-from album_caption.options import Options
+from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable, report_skipped, warn
 
 WORDS_SHOWN = 8
 
 
 def build_weights(
-    corpus: Annotated[Path, Argument(metavar="CORPUS", help="A folder with a folder of photos for each class.")],
+    corpus: Annotated[
+        Path,
+        Argument(metavar="CORPUS", help="A folder of class folders, or what crawl, gallery-dl or img2dataset made."),
+    ],
     target: Annotated[Path, Option("--output", "-o", metavar="WEIGHTS", help="The JSON file to write.")],
+    extend: Annotated[bool, Option("--extend", help="Add to the default classes instead of replacing them.")] = False,
     credit: Annotated[str, Option(metavar="TEXT", help="Whose photos these are; kept in the file.")] = "",
     output: flags.Format = "text",
     device: flags.OnDevice = "auto",
@@ -32,21 +28,15 @@ def build_weights(
     fast: flags.Fast = False,
     precise: flags.Precise = False,
 ) -> None:
-    """Learn which words matter for each class, for describe --weights."""
-    from album_caption.classes import is_weights_file, weights_json
-    from album_caption.corpus import build
-
-    options = Options(**flags.given_options(device=device, model=model, fast=fast, precise=precise))
-    if target.exists() and not is_weights_file(target):
-        raise AlbumError(f"{target} exists and is not a weights file, so it is kept; choose another name")
-    weights, skipped = build.build_weights(corpus, credit, Session(TerminalProgress()).models(options))
-    for item in skipped:
-        report_skipped(item)
-    write_text(target, weights_json(weights))
-    for name, known in weights.classes.items():
-        words = list(known.table)[:WORDS_SHOWN]
-        if output == "json":
-            print_json({"class": name, "photos": known.photos, "words": words})
+    """Learn your own classes of album and their words, for describe --weights."""
+    given = flags.given_options(device=device, model=model, fast=fast, precise=precise)
+    session = Session(TerminalProgress())
+    for result in weights.build_weights(corpus, target, extend=extend, credit=credit, session=session, **given):
+        if isinstance(result, Skipped):
+            report_skipped(result)
+        elif output == "json":
+            print_json({"class": result.name, "photos": result.photos, "words": result.words[:WORDS_SHOWN]})
         else:
-            print_line(printable(f"{name} ({known.photos} photos): {', '.join(words) or 'no word stands out'}"))
+            words = ", ".join(result.words[:WORDS_SHOWN]) or "no word stands out"
+            print_line(printable(f"{result.name} ({result.photos} photos): {words}"))
     warn(f"wrote {target}")

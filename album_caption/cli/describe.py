@@ -57,9 +57,7 @@ def describe(
     templates: Annotated[
         Path | None, Option(metavar="FILE", help="Your own wording for the text.", rich_help_panel=TEXT)
     ] = None,
-    weights: Annotated[
-        Path | None, Option(metavar="FILE", help="Classes from build-weights.", rich_help_panel=TEXT)
-    ] = None,
+    weights: flags.Weights = None,
     viewer: Annotated[
         str | None,
         Option(metavar="NAME|PHOTO", help="Favour this person, and those often with them.", rich_help_panel=PEOPLE),

@@ -38,6 +38,7 @@ Shift = Annotated[
     list[str] | None,
     Option(metavar="CAMERA=+1h", help="Correct a camera's clock. Repeatable.", rich_help_panel=READING),
 ]
+Weights = Annotated[Path | None, Option(metavar="FILE", help="Your own classes, from build-weights.")]
 OnDevice = Annotated[Device, Option("--device", help="Where the models run.", rich_help_panel=MODEL)]
 Model = Annotated[
     str | None,

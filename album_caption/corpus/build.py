@@ -1,103 +1,132 @@
-"""Weights from a folder of class folders: caption every photo, then count each class's words."""
+"""Weights from a corpus: each class's words, wording and prototype, and the classifier."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
+from itertools import combinations
 
 import numpy as np
 
-from album_caption.album import UNKNOWN, Photo, Skipped
-from album_caption.classes import (
-    AlbumClass,
-    Weights,
-    default_classes,
-    default_things,
-    load_weights,
-    plain_name,
-    word_prompt,
-)
-from album_caption.english.lexicon import telling_lemmas, upper_first
-from album_caption.errors import AlbumError, UnreadableError
+from album_caption.classes import AlbumClass, Weights, default_classes, default_things, word_prompt
+from album_caption.corpus.class_list import class_from_name
+from album_caption.corpus.gather import Sample
+from album_caption.corpus.sifting import unit
+from album_caption.english.lexicon import may_be_noun, telling_lemmas, upper_first
+from album_caption.fusion import image_features, neutral_text, text_features
 from album_caption.models.cached import Models
-from album_caption.models.hub import CAPTIONER, ENCODER
-from album_caption.models.looks import vectors_of
-from album_caption.models.requests import Request
-from album_caption.photos.read import read_photos
-from album_caption.photos.scan import scan
-from album_caption.photos.twins import count_once
+from album_caption.models.hub import CAPTIONER
 from album_caption.words.tables import MIN_PHOTOS, word_tables
 
 VARIED_CLASSES = 15
 """With fewer classes, the corpus's mean photo is not that of photos in general, and the default is kept."""
-CENTRE_PHOTOS = 2000
+MOST_WORDS = 3000
+FEW_PHOTOS = 15
+ALIKE = 0.75
+"""The cosine of two prototypes from which their classes are hard to tell apart."""
+FITTING_NAME = 0.025
+"""How much more a class's photos must resemble its name than photos in general do, for the name to mean them."""
+STAND_INS = 40
+"""Made-up photos for each default class that the corpus lacks."""
 
 
-def build_weights(corpus: Path, credit: str, models: Models) -> tuple[Weights, list[Skipped]]:
-    """The corpus's weights, and the files that had no part in them."""
-    captions, photos, skipped = _class_captions(corpus, models)
-    tables = word_tables(captions)
-    defaults, no_class = default_classes()
-    classes = {}
-    for name, of_class in captions.items():
-        known = defaults.get(name) or _from_name(name)
-        includes = [other for other in known.includes if other in captions]
-        classes[name] = replace(known, includes=includes, photos=len(of_class), table=tables[name])
+def learn(
+    samples: Mapping[str, Sample], listed: Mapping[str, AlbumClass], defaults: Weights, extends: bool, models: Models
+) -> Weights:
+    """`listed` is what the corpus's classes file says."""
+    described, no_class = default_classes()
+    is_varied = len(samples) >= VARIED_CLASSES and not extends
+    means = {name: sample.vectors.mean(0, dtype=np.float32) for name, sample in samples.items()}
+    centre = np.mean(list(means.values()), 0) if is_varied else defaults.centre
+    prototypes = {name: mean - centre for name, mean in means.items()}
+    others = {
+        name: vector + defaults.centre - centre for name, vector in defaults.prototypes.items() if name not in samples
+    }
 
-    uses = Counter(word for of_class in captions.values() for text in of_class for word in telling_lemmas(text))
-    words = sorted(word for word, count in uses.items() if count >= MIN_PHOTOS)
+    # Where there are few classes to compare, the default ones tell which words are commonplace.
+    background = {} if is_varied else {name: known.shares for name, known in defaults.classes.items() if name in others}
+    tables, shares = word_tables({name: sample.drafts for name, sample in samples.items()}, background)
+    classes = dict(defaults.classes) if extends else {}
+    for name, sample in samples.items():
+        known = listed.get(name) or described.get(name) or class_from_name(name)
+        classes[name] = replace(known, photos=len(sample.drafts), table=tables[name], shares=shares[name])
+
     things = default_things()
-    words += things
-    texts = [
-        *no_class,
-        *(prompt for known in classes.values() for prompt in known.prompts),
-        *map(word_prompt, words),
-    ]
-    vectors = dict(zip(texts, models.embed_texts(texts), strict=True))
-    centre = _centre(photos, models) if len(classes) >= VARIED_CLASSES else load_weights(None, str(ENCODER)).centre
+    texts = [*no_class, *(prompt for known in classes.values() for prompt in known.prompts)]
+    texts += map(word_prompt, [*_vocabulary(samples), *things])
+    vectors = dict(defaults.vectors) if extends else {}
+    vectors |= {text: defaults.vectors[text] for text in texts if text in defaults.vectors}
+    new = [text for text in dict.fromkeys(texts) if text not in vectors]
+    vectors |= dict(zip(new, models.embed_texts(new), strict=True))
+
     captioner = models.loader.model or str(CAPTIONER)
-    return Weights(classes, no_class, things, vectors, centre, str(ENCODER), captioner, credit), skipped
+    weights = Weights(classes, no_class, things, vectors, centre, defaults.encoder, captioner, "")
+    for name in samples.keys() - described.keys():
+        classes[name] = _own_class(classes[name], name, prototypes[name], weights, defaults)
+    classes |= {
+        name: replace(known, includes=[n for n in known.includes if n in classes]) for name, known in classes.items()
+    }
+    prototypes |= others if extends else {}
+    return replace(weights, prototypes=prototypes, classifier=_classifier(samples, others, weights, models))
 
 
-def _centre(photos: list[Photo], models: Models) -> np.ndarray:
-    looks, _ = models.look(photos[:: 1 + len(photos) // CENTRE_PHOTOS])
-    return vectors_of(list(looks), looks).mean(0)
+def _vocabulary(samples: Mapping[str, Sample]) -> list[str]:
+    texts = (text for sample in samples.values() for text in (*sample.drafts, *(own for _, own in sample.texts)))
+    uses = Counter(word for text in texts for word in telling_lemmas(text))
+    return sorted(word for word, count in uses.most_common(MOST_WORDS) if count >= MIN_PHOTOS)
 
 
-def _class_captions(corpus: Path, models: Models) -> tuple[dict[str, list[str]], list[Photo], list[Skipped]]:
-    read = list(read_photos(scan(corpus), models.cache, models.progress))
-    skipped = [item for item in read if isinstance(item, Skipped)]
-    by_class: dict[str, list[Photo]] = defaultdict(list)
-    for photo in (item for item in read if isinstance(item, Photo)):
-        folder, is_inside, _ = photo.file.partition("/")
-        if is_inside and plain_name(folder) not in ("", UNKNOWN):
-            by_class[plain_name(folder)].append(photo)
-        else:
-            skipped.append(Skipped(photo.file, "not in a class's folder"))
-    _check_classes(corpus, len(by_class))
-
-    labelled = []
-    for name in sorted(by_class):
-        photos, twins = count_once(by_class[name])
-        labelled += [(name, photo) for photo in photos]
-        skipped += twins
-    captions: dict[str, list[str]] = defaultdict(list)
-    written = models.write([(photo, [Request()]) for _, photo in labelled])
-    for (name, photo), sentences in zip(labelled, written, strict=True):
-        if isinstance(sentences, UnreadableError):
-            skipped.append(Skipped(photo.file, str(sentences)))
-        else:
-            captions[name].append(sentences[0].text)
-    _check_classes(corpus, len(captions))
-    return dict(captions), [photo for _, photo in labelled], skipped
+def _own_class(known: AlbumClass, name: str, prototype: np.ndarray, weights: Weights, defaults: Weights) -> AlbumClass:
+    """A class of the user's is learned from its photos. If its name says nothing of them, they word it too."""
+    known, plain = replace(known, is_learned=True), class_from_name(name)
+    fit = max(float(prototype @ (weights.vectors[prompt] - neutral_text(weights))) for prompt in known.prompts)
+    if fit >= FITTING_NAME or (known.title.lower(), known.occasion) != (plain.title.lower(), plain.occasion):
+        return known
+    likeness = {other: float(unit(prototype) @ unit(vector)) for other, vector in defaults.prototypes.items()}
+    if max(likeness.values(), default=0) >= ALIKE:
+        twin = defaults.classes[max(likeness, key=likeness.__getitem__)]
+        return replace(known, title=twin.title, occasion=twin.occasion)
+    nouns = [word for word in known.table if may_be_noun(word)][:2]
+    return replace(known, title=upper_first(" and ".join(nouns)) or known.title, occasion="")
 
 
-def _check_classes(corpus: Path, count: int) -> None:
-    if count < 2:
-        raise AlbumError(f"{corpus} needs a folder of photos for each of at least two classes; found {count}")
+def _classifier(
+    samples: Mapping[str, Sample], others: Mapping[str, np.ndarray], weights: Weights, models: Models
+) -> dict[str, np.ndarray]:
+    """The default classes that the corpus lacks are learned from stand-ins: as themselves, or else as no class."""
+    from album_caption.corpus.training import train
+
+    names, neutral, rng = list(weights.classes), neutral_text(weights), np.random.default_rng(0)
+    centred = {name: sample.vectors - weights.centre for name, sample in samples.items()}
+    spread = np.concatenate([vectors - vectors.mean(0) for vectors in centred.values()])
+    words = np.array(list(weights.vectors.values())) - neutral
+    images, texts, labels = [], [], []
+    for name, sample in samples.items():
+        images.append(centred[name])
+        versions = ([draft for draft, _ in sample.texts], [own or draft for draft, own in sample.texts])
+        texts.append(
+            np.stack([text_features(version, weights.vectors, neutral) for version in versions], 1).astype(np.float16)
+        )
+        labels += [names.index(name)] * len(sample.texts)
+    for name, prototype in others.items():
+        if name in names or all(unit(prototype) @ unit(vectors.mean(0)) < ALIKE for vectors in centred.values()):
+            # Photos vary about their prototype as the corpus's do, and toward all that words can name.
+            variety = rng.choice(spread, STAND_INS) + 0.5 * rng.choice(words, STAND_INS)
+            images.append(prototype + variety * rng.choice([-1, 1], (STAND_INS, 1)))
+            texts.append(np.zeros((STAND_INS, 2, len(neutral)), np.float16))
+            labels += [names.index(name) if name in names else len(names)] * STAND_INS
+    features = np.concatenate([image_features(part).astype(np.float16) for part in images])
+    with models.progress.task("Training the classifier"):
+        device = str(models.loader.hardware.device)
+        return train(features, np.concatenate(texts), np.array(labels), len(names) + 1, device).layers()
 
 
-def _from_name(name: str) -> AlbumClass:
-    """A class that resources/classes.toml does not describe."""
-    text = name.replace("_", " ")
-    occasion = f"{'an' if text[0] in 'aeiou' else 'a'} {text}"
-    return AlbumClass(upper_first(text), occasion, [f"a photo of {occasion}", f"a photo taken at {occasion}"], [text])
+def doubts(weights: Weights, names: list[str]) -> Iterator[str]:
+    """What the user should know about these classes of theirs."""
+    for name in names:
+        if (photos := weights.classes[name].photos) < FEW_PHOTOS:
+            yield f"{name} has only {photos} usable photo(s); give it at least {FEW_PHOTOS}, and better 40"
+    for one, other in combinations(weights.prototypes, 2):
+        if (one in names or other in names) and unit(weights.prototypes[one]) @ unit(
+            weights.prototypes[other]
+        ) >= ALIKE:
+            yield f"{one} and {other} look alike and will be confused; merge them, or give them more telling photos"

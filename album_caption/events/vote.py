@@ -6,6 +6,7 @@ import numpy as np
 
 from album_caption.album import UNKNOWN, Photo, Vote
 from album_caption.classes import Weights
+from album_caption.fusion import predict, softmax
 from album_caption.models.looks import Looks, vectors_of
 from album_caption.photos.ahead import chunks
 
@@ -13,6 +14,8 @@ SHARPNESS = 100
 """Cosines are multiplied by this before the softmax, about as in SigLIP2's training."""
 CENTRING = 0.5
 """How much of the corpus's mean photo is taken off each photo, so that no prompt wins by being vague."""
+TRAINED = 0.5
+"""The classifier's part in the vote on classes that have prompts; docs/classes.md has how it was chosen."""
 DECISIVE = 0.8
 DECISIVE_PHOTOS = 2
 """With this many decisive photos, and the share that it `needs`, a class takes the votes of those it includes."""
@@ -25,17 +28,44 @@ Ballots = Mapping[Photo, np.ndarray]
 """Each photo's probabilities of the classes in the weights' order, and last of no class."""
 
 
-def cast_ballots(photos: Sequence[Photo], looks: Looks, weights: Weights) -> dict[Photo, np.ndarray]:
+def cast_ballots(
+    photos: Sequence[Photo], looks: Looks, weights: Weights, drafts: Mapping[Photo, str] | None = None
+) -> dict[Photo, np.ndarray]:
+    """`drafts` are the captions that some of the photos have."""
+    ballots: dict[Photo, np.ndarray] = {}
+    for part in chunks(photos, 1024):
+        vectors = vectors_of(part, looks)
+        cast = _zero_shot(vectors, weights)
+        if weights.classifier:
+            texts = [(drafts or {}).get(photo, "") for photo in part]
+            cast = _with_trained(cast, predict(vectors - weights.centre, texts, weights), weights)
+        ballots.update(zip(part, cast, strict=True))
+    return ballots
+
+
+def _zero_shot(vectors: np.ndarray, weights: Weights) -> np.ndarray:
     groups = [*(known.prompts for known in weights.classes.values()), weights.no_class]
     prompts = np.array([weights.vectors[prompt] for group in groups for prompt in group], dtype=np.float32)
     starts = np.cumsum([0, *map(len, groups[:-1])])
-    ballots: dict[Photo, np.ndarray] = {}
-    for part in chunks(photos, 1024):
-        likeness = (vectors_of(part, looks) - CENTRING * weights.centre) @ prompts.T
-        scores = SHARPNESS * np.maximum.reduceat(likeness, starts, axis=1)
-        odds = np.exp(scores - scores.max(1, keepdims=True))
-        ballots.update(zip(part, odds / odds.sum(1, keepdims=True), strict=True))
-    return ballots
+    scores = SHARPNESS * np.maximum.reduceat((vectors - CENTRING * weights.centre) @ prompts.T, starts, axis=1)
+    return softmax(np.where(_learned(weights), -np.inf, scores))
+
+
+def _with_trained(zero_shot: np.ndarray, trained: np.ndarray, weights: Weights) -> np.ndarray:
+    """The classifier gives the learned classes their shares. Both votes divide the rest, and either can veto it."""
+    learned = trained * _learned(weights)
+    rest = 1 - learned.sum(1, keepdims=True)
+    none = np.maximum(rest * zero_shot[:, -1:], trained[:, -1:])
+    votes = (1 - TRAINED) * _shares(zero_shot[:, :-1]) + TRAINED * _shares((trained - learned)[:, :-1])
+    return learned + np.hstack([(rest - none) * votes, none])
+
+
+def _learned(weights: Weights) -> np.ndarray:
+    return np.array([*(known.is_learned for known in weights.classes.values()), False])
+
+
+def _shares(votes: np.ndarray) -> np.ndarray:
+    return votes / np.maximum(votes.sum(1, keepdims=True), 1e-20)
 
 
 def count_votes(photos: Sequence[Photo], ballots: Ballots, weights: Weights, hints: Collection[str] = ()) -> Vote:

@@ -17,6 +17,8 @@ from album_caption.progress import Progress
 from album_caption.store.people import transaction
 
 PHOTOS_PER_COMMIT = 4
+GROUPED_PIXELS = 30
+"""Narrower faces would all be grouped as one blurred person, so each stays alone."""
 LISTED_PHOTOS, LISTED_SHARE = 2, 0.6
 """A name without a region goes to a group that has this many of its photos, and this share, each way round."""
 
@@ -79,7 +81,9 @@ def regroup(register: Register) -> None:
     fresh = count(first_new)
     before = np.array([face.person or next(fresh) for face in found])
     photos = np.unique([face.photo for face in found], return_inverse=True)[1]
-    after = group(np.array([face.encoding for face in found]), photos, before, register.kept())
+    after, is_clear = before.copy(), np.array([face.pixels >= GROUPED_PIXELS for face in found], dtype=bool)
+    encodings = np.array([face.encoding for face in found])[is_clear]
+    after[is_clear] = group(encodings, photos[is_clear], before[is_clear], register.kept())
     groups = defaultdict(list)
     for face, label in zip(found, after.tolist(), strict=True):
         if face.person != label:

@@ -112,7 +112,7 @@ def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:
     """The largest first."""
     grey, zoom = image.convert("L"), min(search.most_zoom, math.sqrt(search.pixels / (image.width * image.height)))
     found = _detect(grey, (0, 0, *image.size), zoom, HINT)
-    if search.follows_hints and zoom < search.most_zoom:
+    if search.follows_hints:
         # The back rows of a group are just too small to be sure of, so their tiles are searched enlarged.
         side, margin = round(TILE / zoom), round(WINDOW / zoom / 2)
         small = (box for box, _ in found if box.width * image.width * zoom < WINDOW)

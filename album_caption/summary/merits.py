@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from album_caption.album import Event, Merit, Photo
-from album_caption.classes import Weights
+from album_caption.classes import Weights, word_prompt
 from album_caption.events.vote import CENTRING, Ballots, share_for
 from album_caption.identity.cast import Cast, Figure
 from album_caption.models.looks import Looks, vectors_of
@@ -53,9 +53,10 @@ def clarity(figure: Figure) -> float:
 
 def paperwork(photos: Sequence[Photo], looks: Looks, ballots: Ballots, weights: Weights) -> set[Photo]:
     """Screenshots, receipts and documents. The vote for no class also goes to pets and empty rooms, which are not."""
-    prompts = np.array([weights.vectors[prompt] for prompt in weights.no_class])
+    prompts = [*weights.no_class, *map(word_prompt, weights.things)]
+    vectors = np.array([weights.vectors[prompt] for prompt in prompts])
     found = {photo for photo in photos if _PAPER_NAME.search(photo.file)}
     for part in chunks((photo for photo in photos if ballots[photo][-1] > 0.5), 1024):
-        best = ((vectors_of(part, looks) - CENTRING * weights.centre) @ prompts.T).argmax(1)
-        found.update(p for p, index in zip(part, best, strict=True) if _PAPER_PROMPT.search(weights.no_class[index]))
+        best = ((vectors_of(part, looks) - CENTRING * weights.centre) @ vectors.T).argmax(1)
+        found.update(photo for photo, index in zip(part, best, strict=True) if _PAPER_PROMPT.search(prompts[index]))
     return found

@@ -1,0 +1,59 @@
+"""album-caption interests"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from album_caption.api import interests as api
+from album_caption.api.session import Session
+from album_caption.cli import flags
+from album_caption.cli.terminal import TerminalProgress, console, count, print_json, printable
+
+if TYPE_CHECKING:
+    from album_caption.library.interests import Interests
+
+BAR = 20
+CLASSES_OF_A_YEAR = 5
+
+
+def interests(
+    library: Annotated[Path, Argument(metavar="LIBRARY", help="A folder with all the photos.", readable=False)],
+    weights: flags.Weights = None,
+    gap: flags.Gap = None,
+    shift: flags.Shift = None,
+    exclude: flags.Exclude = None,
+    output: flags.Format = "text",
+    device: flags.OnDevice = "auto",
+) -> None:
+    """Show what a library is about, overall and by year. Each event counts once."""
+    given = flags.given_options(weights=weights, gap=gap, shift=shift, exclude=exclude, device=device)
+    for period in api.interests(library, session=Session(TerminalProgress()), **given):
+        if output == "json":
+            print_json({"library": str(library)} | asdict(period))
+        else:
+            _print(period, period.year or library)
+
+
+def _print(period: "Interests", heading: object) -> None:
+    from rich.table import Table
+    from rich.text import Text
+
+    unknown = f", {period.unknown} of no known class" if period.unknown else ""
+    table = Table.grid(padding=(0, 1))
+    for justify in ("left", "left", "right", "right"):
+        table.add_column(justify=justify, no_wrap=True)
+    table.add_column(overflow="fold")
+    shown = period.classes[: CLASSES_OF_A_YEAR if period.year else None]
+    for interest in shown:
+        bar = "\N{FULL BLOCK}" * max(1, round(BAR * interest.share / shown[0].share))
+        albums = "; ".join(" ".join(filter(None, (a.folder.strip("."), a.start))) for a in interest.albums)
+        about = Text(", ".join(interest.words))
+        if not period.year and albums:
+            about.append("\n" * bool(about) + printable(albums), "dim")
+        cells = (Text(f"{printable(interest.name):17}"), Text(f"{bar:{BAR}}", "cyan"), f"{interest.share:4.0%}")
+        table.add_row(*cells, f"{interest.events:3}", about)
+    more = [f"and {len(period.classes) - len(shown)} more"] * (len(shown) < len(period.classes))
+    for block in (Text(printable(f"{heading}: {count(period.events, 'event')}{unknown}"), "bold"), table, *more, ""):
+        console().print(block)
