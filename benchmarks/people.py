@@ -116,7 +116,7 @@ def detection(data, work):
 def scale(data, work):
     """Made-up encodings, spread as the real ones are: a few people very often, and a third of the faces strangers."""
     truth, found = labels(data), {path: face.encoding for path, face in central_faces(data, work).items() if face}
-    means = {person: np.mean([found[p] for p in found if truth[p] == person], 0) for person in set(truth.values())}
+    means = {person: np.mean([found[p] for p in found if truth[p] == person], 0) for person in map(truth.get, found)}
     within = np.cov([found[p] - means[truth[p]] for p in found if Counter(truth.values())[truth[p]] > 1], rowvar=False)
     between, rng = np.cov(list(means.values()), rowvar=False), np.random.default_rng(0)
     header("Made-up faces", "Seconds", "Peak MB", "Adjusted Rand index")

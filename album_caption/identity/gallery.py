@@ -7,7 +7,7 @@ import numpy as np
 
 SAME_SHOT = 0.15
 """Encodings nearer than this are of one photo, or of its copy."""
-SURE, MARGIN = 0.5, 0.1
+SURE, MARGIN = 0.46, 0.1
 """A name needs a distance under SURE, where face-recognition's own tolerance is 0.6, and this lead over any other."""
 NEAREST = 3
 """The distance to a person is the mean of this many nearest examples, so that one wrong example decides nothing."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from io import StringIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ WINDOW = 90
 """Pixels. A box under this is of the detector's smallest size, so there may be smaller faces beside it."""
 HINT = -0.5
 """The detector's score from which a place gets a closer look. A face needs 0."""
-TILE, MOST_TILES = 512, 16
+TILE, MOST_TILES = 512, 24
 WORKER_PHOTOS = 6
 """A further process, which takes a second or two to start, needs this many photos to be worth it."""
 
@@ -113,13 +114,22 @@ def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:
     grey, zoom = image.convert("L"), min(search.most_zoom, math.sqrt(search.pixels / (image.width * image.height)))
     found = _detect(grey, (0, 0, *image.size), zoom, HINT)
     if search.follows_hints:
-        # The back rows of a group are just too small to be sure of, so their tiles are searched enlarged.
+        # The back rows of a group are just too small to be sure of, so their tiles are searched enlarged,
+        # and then those beside any that gave a new face.
         side, margin = round(TILE / zoom), round(WINDOW / zoom / 2)
         small = (box for box, _ in found if box.width * image.width * zoom < WINDOW)
         tiles = Counter((int(b.x * image.width // side), int(b.y * image.height // side)) for b in small)
-        for (column, row), _ in tiles.most_common(MOST_TILES):
+        waiting = [tile for tile, _ in tiles.most_common()]
+        for column, row in islice(waiting, MOST_TILES):
             left, top = column * side - margin, row * side - margin
-            found += _detect(grey, (left, top, left + side + 2 * margin, top + side + 2 * margin), 2 * zoom, 0)
+            closer = _detect(grey, (left, top, left + side + 2 * margin, top + side + 2 * margin), 2 * zoom, 0)
+            if any(not any(box.is_on(known) for known, score in found if score >= 0) for box, _ in closer):
+                beside = ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1))
+                inside = (
+                    tile for tile in beside if 0 <= tile[0] * side < image.width and 0 <= tile[1] * side < image.height
+                )
+                waiting += [tile for tile in inside if tile not in waiting]
+            found += closer
     boxes: list[Box] = []
     for box, score in sorted(found, key=lambda pair: -pair[1]):
         if score >= 0 and not any(box.is_on(other) or other.is_on(box) for other in boxes):
@@ -134,6 +144,7 @@ def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:
 
 
 def _detect(grey: Image.Image, part: tuple[int, int, int, int], zoom: float, least: float) -> list[tuple[Box, float]]:
+    part = (max(0, part[0]), max(0, part[1]), min(grey.width, part[2]), min(grey.height, part[3]))
     cut = grey.crop(part)
     cut = cut.resize((max(1, round(cut.width * zoom)), max(1, round(cut.height * zoom))), Image.Resampling.BILINEAR)
     rectangles, scores, _ = _detector().run(np.array(cut), 0, least)

@@ -1,0 +1,1 @@
+"""--keep-warm: a worker that holds the models between the calls of a shell loop."""
