@@ -17,6 +17,10 @@ HEADER_LINES = 30
 """How far down the header may be, under a title, notes and empty rows."""
 
 
+class NoHeaderError(AlbumError):
+    """No row names the columns that are needed."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     where: str
@@ -51,7 +55,7 @@ def _from_header(path: Path, text: str, required: Sequence[str]) -> tuple[Any, l
                 if twice := [name for name in required if header.count(name) > 1]:
                     raise AlbumError(f"{path} has two columns named {twice[0]}")
                 return rows, header
-    raise AlbumError(f"{path} needs a header row with the column(s) {', '.join(required)}")
+    raise NoHeaderError(f"{path} needs a header row with the column(s) {', '.join(required)}")
 
 
 def read_json_lines(path: Path, required: Sequence[str]) -> Iterator[Row]:
