@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import StringIO
@@ -15,6 +16,8 @@ from album_caption.files import read_text
 MAX_TABLE_BYTES = 200_000_000
 HEADER_LINES = 30
 """How far down the header may be, under a title, notes and empty rows."""
+_END = "\x1a"
+"""Put after a table's last line. It ends up inside a cell only if a quote was left open."""
 
 
 class NoHeaderError(AlbumError):
@@ -31,11 +34,15 @@ class Row:
 
 def read_csv(path: Path, required: Sequence[str]) -> Iterator[Row]:
     """The rows under the header that names the `required` columns. Cells are stripped; a missing one is empty."""
-    text = read_text(path, MAX_TABLE_BYTES)
+    text = without_fence(read_text(path, MAX_TABLE_BYTES)).rstrip(_END)
     try:
-        rows, header = _from_header(path, text, required)
+        rows, header = _from_header(path, f"{text}\n{_END}", required)
+        line = rows.line_num
         for cells in rows:
-            where, values = f"{path}, line {rows.line_num}", [cell.strip() for cell in cells]
+            where, line = f"{path}, line {line + 1}", rows.line_num
+            if cells and cells[-1].endswith(f"\n{_END}"):
+                raise AlbumError(f"{where} opens a quote that is never closed")
+            values = [cell.removesuffix(_END).strip() for cell in cells]
             if not any(values) or list(map(_column, cells)) == header:
                 continue
             if any(values[len(header) :]):
@@ -60,7 +67,7 @@ def _from_header(path: Path, text: str, required: Sequence[str]) -> tuple[Any, l
 
 def read_json_lines(path: Path, required: Sequence[str]) -> Iterator[Row]:
     """One object to a line. Objects spread over lines, or gathered in one array, are read too."""
-    text, decoder = read_text(path, MAX_TABLE_BYTES), json.JSONDecoder()
+    text, decoder = without_fence(read_text(path, MAX_TABLE_BYTES)), json.JSONDecoder()
     position, line = 0, 1
     while position < len(text):
         if text[position] in "[], \t\n\ufeff":
@@ -76,6 +83,12 @@ def read_json_lines(path: Path, required: Sequence[str]) -> Iterator[Row]:
             raise AlbumError(f"{where} has no {missing[0]}; each line is an object with {', '.join(required)}")
         yield Row(where, cells)
         line, position = line + text.count("\n", position, end), end
+
+
+def without_fence(text: str) -> str:
+    """Text that was copied from a web page may have Markdown's ``` lines around it. Line numbers stay the same."""
+    opening = re.match(r"\s*(```\w*) *\n", text)
+    return text.replace(opening[1], "", 1).rstrip().removesuffix("```") if opening else text
 
 
 def _column(name: str) -> str:

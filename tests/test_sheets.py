@@ -11,6 +11,7 @@ CLEAN = [{"user": "Zoë", "album": "a, b"}, {"user": "Tom", "album": ""}]
     "text",
     [
         'user,album\nZoë,"a, b"\nTom\n',
+        '```csv\nuser,album\nZoë,"a, b"\nTom\n```\n',
         "sep=;\r\nUser ;ALBUM\r\nZoë;a, b\r\n;\r\nTom;;\r\n",
         "My likes\t\r\t\ruser\talbum\r Zoë \ta, b\ruser\talbum\rTom\t",
     ],
@@ -22,7 +23,12 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("Zoë,a\n", "header row"), ("user,album\nZoë,a, b\n", "line 2 has more cells"), ("user,album,User\n", "two col")],
+    [
+        ("Zoë,a\n", "header row"),
+        ("user,album\nZoë,a, b\n", "line 2 has more cells"),
+        ("user,album,User\n", "two col"),
+        ('user,album\nZoë,"a\nTom,b\n', "line 2 opens a quote"),
+    ],
 )
 def test_an_ambiguous_table_names_the_cause(tmp_path, text, cause):
     (tmp_path / "t.csv").write_text(text)
@@ -30,7 +36,9 @@ def test_an_ambiguous_table_names_the_cause(tmp_path, text, cause):
         list(read_csv(tmp_path / "t.csv", ["user", "album"]))
 
 
-@pytest.mark.parametrize("form", ["{0}\n\n{1}", "[\n {0},\n {1}\n]\n", "\ufeff{0}\r\n{1}\r\n"])
+@pytest.mark.parametrize(
+    "form", ["{0}\n\n{1}", "[\n {0},\n {1}\n]\n", "\ufeff{0}\r\n{1}\r\n", "```json\n{0}\n{1}\n```"]
+)
 def test_json_lines_may_be_an_array(tmp_path, form):
     (tmp_path / "t").write_text(form.format('{"User": "Zoë", "album": "a, b"}', '{"user": "Tom",\n"album": ""}'))
     assert [row.cells for row in read_json_lines(tmp_path / "t", ["user"])] == CLEAN

@@ -14,7 +14,7 @@ from album_caption.classes import AlbumClass, default_classes, plain_name
 from album_caption.english.lexicon import upper_first
 from album_caption.errors import AlbumError, first_line
 from album_caption.files import read_text
-from album_caption.sheets import NoHeaderError, read_csv
+from album_caption.sheets import NoHeaderError, read_csv, without_fence
 
 CLASSES_FILE = "classes.toml"
 MAX_CLASSES, MAX_NAME = 1000, 60
@@ -70,7 +70,7 @@ def _tidy(text: str) -> str:
 
 
 def _entries(path: Path) -> Iterator[Entry]:
-    text = read_text(path)
+    text = without_fence(read_text(path))
     # Notepad saves classes.toml as classes.toml.txt.
     if path.suffix.lower() == ".toml" or re.search(r"^\s*\[classes\b", text, re.MULTILINE):
         yield from _from_toml(path, text)
@@ -103,7 +103,7 @@ def _from_list(path: Path, text: str) -> Iterator[Entry]:
 
 def _from_toml(path: Path, text: str) -> Iterator[Entry]:
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         example = 'a class reads like [classes.dog_show], then words = ["dog show"], with straight quotes'
         raise AlbumError(f"{path} is not valid TOML: {first_line(error)}; {example}") from error
