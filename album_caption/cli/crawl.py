@@ -64,5 +64,5 @@ def crawl(
 def _summary(crawled: Crawled, wanted: int) -> str:
     counts = {"duplicate" + "s" * (crawled.duplicates != 1): crawled.duplicates, "failed": crawled.failed}
     details = ", ".join([f"{crawled.new} new", *(f"{count} {label}" for label, count in counts.items() if count)])
-    short = "; the search has no more" if crawled.photos < wanted else ""
-    return f"{crawled.name}: {crawled.photos} of {wanted} photos ({details}){short}"
+    short = f"; the search has no more, so it is {wanted - crawled.photos} short" if crawled.photos < wanted else ""
+    return f"{crawled.name}: {crawled.photos} photo{'s' * (crawled.photos != 1)} ({details}){short}"

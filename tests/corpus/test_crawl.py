@@ -362,6 +362,13 @@ def test_the_list_of_classes_follows_the_users_file_until_they_edit_it(corpus):
     assert "your own wording of rowing" in notes[0]
 
 
+def test_every_field_of_a_class_is_kept(corpus):
+    mine = corpus.parent / "mine.toml"
+    mine.write_text('[classes.wedding]\nincludes = []\n[classes.polo]\nneeds = 0.2\nkinds.bike = ["Bike", "a game"]')
+    crawl(corpus, mine, 1)
+    assert read_classes(mine).items() <= read_classes(corpus / "classes.toml").items()
+
+
 def test_the_credits_keep_formulas_as_text_and_edits_as_they_are(server, corpus):
     server.metadata[1] = {"LicenseShortName": "CC0", "Artist": '=1+1, "Zoë"', "ObjectName": "@home"}
     crawl(corpus, per_class=1)
@@ -387,8 +394,8 @@ def test_the_command_prints_each_class_and_fails_for_an_empty_one(server, corpus
     listed = classes_file(corpus, "Regatta\nRowing\nxyzzy")
     modules, result = imported_by("crawl", corpus, "--classes", listed, "--per-class", 2)
     assert result.stdout.splitlines()[:2] == [
-        "regatta: 2 of 2 photos (2 new)",
-        "rowing: 1 of 2 photos (1 new); the search has no more",
+        "regatta: 2 photos (2 new)",
+        "rowing: 1 photo (1 new); the search has no more, so it is 1 short",
     ]
     assert (result.returncode, "torch" in modules) == (1, False)
     assert "error: found no photo for xyzzy" in result.stderr

@@ -30,7 +30,7 @@ _BUSY = ("maxlag", "ratelimited", "readonly", "cirrussearch-too-busy-error", "ci
 
 async def search(ask: Ask, terms: str) -> AsyncGenerator[list[Hit]]:
     onward: dict[str, Any] = {}
-    used = []
+    used: list[dict[str, Any]] = []
     # One batch of results may take several replies, which then continue `imageinfo` and not the search.
     while onward not in used and len(used) < 2 * MAX_RESULTS / PAGE and int(onward.get("gsroffset", 0)) < MAX_RESULTS:
         used.append(onward)

@@ -43,7 +43,7 @@ _UNAVAILABLE, _BAD_KEY = ("0", "10", "105", "201"), "100"
 async def search(ask: Ask, terms: str) -> AsyncGenerator[list[Hit]]:
     """A span of upload dates with more results than Flickr gives is searched again as two halves."""
     whole = (FIRST_UPLOAD, int(time.time()))
-    spans, seen = deque([whole]), set()
+    spans, seen = deque([whole]), set[object]()
     while spans:
         start, end = span = spans.popleft()
         dates = {} if span == whole else {"min_upload_date": start, "max_upload_date": end}

@@ -6,7 +6,6 @@ import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 
 import tomlkit
 
-from album_caption.classes import AlbumClass
+from album_caption.classes import AlbumClass, default_classes
 from album_caption.corpus.class_list import CLASSES_FILE, FIELDS, read_classes
 from album_caption.corpus.crawl.folder import crawled_photos
 from album_caption.errors import AlbumError
@@ -44,10 +43,15 @@ def keep_classes(corpus: Path, classes: Mapping[str, AlbumClass], progress: Prog
 
 
 def _tables(classes: Mapping[str, AlbumClass]) -> dict[str, dict[str, Any]]:
-    """Only the fields that say something."""
-    blank = asdict(AlbumClass("", "", [], []))
+    """The four main fields, and the others where they are not what `read_classes` would fill in."""
+    defaults, _ = default_classes()
+    blank = AlbumClass("", "", [], [])
     return {
-        name: {field: value for field in FIELDS if (value := getattr(known, field)) != blank[field]}
+        name: {
+            field: getattr(known, field)
+            for field in FIELDS
+            if field in FIELDS[:4] or getattr(known, field) != getattr(defaults.get(name, blank), field)
+        }
         for name, known in classes.items()
     }
 
