@@ -285,7 +285,7 @@ def test_commons_limits_on_rate_and_concurrency_are_kept(server, corpus, monkeyp
     start = time.monotonic()
     crawl(corpus, per_class=8)
     assert server.searches()[3].time - start >= 3 * 60 / 200
-    assert server.downloads()[7].time - server.downloads()[0].time >= 6 * 625_000 * 8 / 25e6
+    assert server.downloads()[7].time - server.downloads()[0].time >= 6 * 625_000 * 8 / 25e6 - web.AHEAD_SECONDS
     assert server.most_busy == {"w": 1, "image": 2}
 
 

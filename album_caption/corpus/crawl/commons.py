@@ -78,7 +78,8 @@ def _value(field: dict[str, Any]) -> str:
     return without_html(value) if value else ""
 
 
-# 200 API requests a minute. Wikimedia's robot policy allows two media downloads at once, and 25 Mbit/s.
+# 200 API requests a minute. Wikimedia's robot policy allows two media downloads at once, and 25 Mbit/s
+# over any ten seconds; 24 leaves room for running ahead.
 COMMONS = Service(
     NAME,
     "https://commons.wikimedia.org/w/api.php",
@@ -87,5 +88,5 @@ COMMONS = Service(
     check,
     seconds_between_searches=60 / 200,
     downloads_at_once=2,
-    bytes_per_second=25e6 / 8,
+    bytes_per_second=24e6 / 8,
 )

@@ -23,6 +23,8 @@ FIRST_WAIT_SECONDS = 1.0
 MAX_WAIT_SECONDS = 900
 """A service that asks for a longer pause ends the crawl."""
 TRIES, TRIES_WHEN_BUSY = 3, 7
+AHEAD_SECONDS = 0.3
+"""How far downloads may run ahead of their rate. With none, each round trip's wait is lost on top of the pause."""
 _NOTED_WAIT_SECONDS = 5
 
 
@@ -47,6 +49,8 @@ class Lane:
     seconds_apart: float = 0
     seconds_per_byte: float = 0
     opens_at: float = 0
+    paid_at: float = 0
+    """When the bytes so far would have arrived at the permitted rate."""
 
     async def enter(self) -> None:
         while (wait := self.opens_at - time.monotonic()) > 0:
@@ -57,7 +61,8 @@ class Lane:
         self.opens_at = max(self.opens_at, time.monotonic() + seconds)
 
     def count(self, size: int) -> None:
-        self.opens_at = max(self.opens_at, time.monotonic()) + size * self.seconds_per_byte
+        self.paid_at = max(self.paid_at, time.monotonic()) + size * self.seconds_per_byte
+        self.opens_at = max(self.opens_at, self.paid_at - AHEAD_SECONDS)
 
 
 def is_allowed(url: httpx.URL, endpoint: httpx.URL, domains: Sequence[str]) -> bool:
