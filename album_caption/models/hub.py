@@ -33,6 +33,12 @@ ENCODER = Checkpoint(
     ("config.json", "model.safetensors", "tokenizer.json"),
     1.5,
 )
+DETECTOR = Checkpoint(
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    ("config.json", "model.safetensors"),
+    0.2,
+)
 
 
 def fetch(checkpoint: Checkpoint, progress: Progress) -> Path:
@@ -66,12 +72,17 @@ def loading(name: str, progress: Progress, *, downloads: bool = False) -> Iterat
     logging.disable_progress_bar()
     if downloads and progress.draws_bars:
         enable_progress_bars()
+    with explained(name, "download" if downloads else "load"):
+        yield
+
+
+@contextmanager
+def explained(name: str, verb: str) -> Iterator[None]:
     try:
         yield
     except AlbumCaptionError:
         raise
     except Exception as error:  # The hub, its HTTP client and safetensors share no error class.
-        verb = "download" if downloads else "load"
         raise AlbumCaptionError(f"cannot {verb} the model {name}: {first_line(error)}") from error
 
 

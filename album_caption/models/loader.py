@@ -8,16 +8,18 @@ from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from album_caption.errors import AlbumCaptionError, UnreadableError
-from album_caption.models.hub import CAPTIONER, ENCODER, collector_paused, fetch, loading
+from album_caption.models.hub import CAPTIONER, DETECTOR, ENCODER, collector_paused, explained, fetch, loading
 from album_caption.models.requests import Style
 from album_caption.options import Options
 from album_caption.progress import Progress
 
 if TYPE_CHECKING:
     from album_caption.models.captioner import Captioner
+    from album_caption.models.detector import Detector
     from album_caption.models.device import Hardware
     from album_caption.models.encoder import PhotoEncoder, TextEncoder
     from album_caption.models.generic import GenericCaptioner
+    from album_caption.models.query import QueryEncoder
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -49,12 +51,20 @@ class Loader:
             return PhotoEncoder.load(folder, hardware)
 
     @cached_property
-    def text_encoder(self) -> "TextEncoder":
+    def text_encoder(self) -> "TextEncoder | QueryEncoder":
         hardware, folder = self.hardware, fetch(ENCODER, self.progress)
         with self._loading(ENCODER.name):
             from album_caption.models.encoder import TextEncoder
 
             return TextEncoder(folder, hardware)
+
+    @cached_property
+    def detector(self) -> "Detector":
+        hardware, folder = self.hardware, fetch(DETECTOR, self.progress)
+        with self._loading(DETECTOR.name):
+            from album_caption.models.detector import Detector
+
+            return Detector(folder, hardware)
 
     @cached_property
     def captioner(self) -> "Captioner | GenericCaptioner":
@@ -116,3 +126,18 @@ class Loader:
                 decoder.graphs.clear()
             torch.cuda.empty_cache()
         return results
+
+
+class QueryLoader(Loader):
+    """For the one short text of a search, which takes far less time to embed than torch takes to import."""
+
+    @cached_property
+    def text_encoder(self) -> "QueryEncoder":
+        from album_caption.models.query import load_query_encoder
+
+        folder = fetch(ENCODER, self.progress)
+        with self.progress.task(f"Loading {ENCODER.name}"), explained(ENCODER.name, "load"):
+            return load_query_encoder(folder)
+
+    def in_batches(self, job: str, run: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
+        return run(items)

@@ -41,7 +41,7 @@ def code_version(*parts: str) -> bytes:
     return hashlib.blake2b(b"".join(path.read_bytes() for path in sources), digest_size=16).digest()
 
 
-def _checksum(value: bytes) -> bytes:
+def _checksum(value: bytes | memoryview) -> bytes:
     return zlib.crc32(value).to_bytes(4)
 
 
@@ -70,7 +70,7 @@ class Cache:
             if stale := [(today, kind, key) for key, _, used in rows if used < today]:
                 db.executemany("UPDATE results SET used = ? WHERE kind = ? AND key = ?", stale)
             # SQLite notices damage to its structure, but not inside a value.
-            return {key: value[4:] for key, value, _ in rows if value[:4] == _checksum(value[4:])}
+            return {key: value[4:] for key, value, _ in rows if value[:4] == _checksum(memoryview(value)[4:])}
 
         return self._run(read) if wanted else {}
 

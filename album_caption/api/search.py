@@ -1,0 +1,161 @@
+"""Finding photos, videos and albums in a library, by a text or by an example."""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from album_caption.album import Photo, Skipped
+from album_caption.api.photos import Paths
+from album_caption.api.session import SHARED, Session
+from album_caption.errors import UsageError
+from album_caption.options import Options, changed, options_for
+from album_caption.photos.scan import check_folder, scan, scan_paths
+
+if TYPE_CHECKING:
+    from album_caption.library.index import Index, Method, Query
+    from album_caption.models.cached import Models
+
+By = Literal["meaning", "objects", "details"]
+Kind = Literal["files", "photos", "videos", "albums"]
+
+TOP = 10
+PROMPT = "{}"
+"""Chosen on the validation photos of benchmarks/search.py."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    file: str
+    """A photo, a video or an album's folder, as reached from the library's path."""
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    query: str
+    matches: tuple[Match, ...]
+    """The best first."""
+    skipped: tuple[Skipped, ...] = ()
+    """The library's files that cannot be read, and so were not searched."""
+
+
+def search(
+    text: str,
+    library: str | PathLike[str],
+    options: Options | None = None,
+    *,
+    find: Kind = "files",
+    top: int = TOP,
+    session: Session = SHARED,
+    **given: Any,
+) -> Matches:
+    """What in the library best fits the text. New and changed photos are indexed first.
+
+    Other keyword arguments are fields of `Options`, of which `exclude` and `device` matter here.
+    """
+    from album_caption.library.index import Method, open_index
+    from album_caption.library.meaning import Meaning, products
+    from album_caption.library.ranking import rank_albums, rank_files
+    from album_caption.models.loader import QueryLoader
+
+    _check(top, find=(find, Kind))
+    # Bytes that are not UTF-8 reach us as characters that the tokenizer refuses.
+    if not (words := " ".join(text.encode(errors="ignore").decode().split())):
+        raise UsageError("give a few words to search for")
+    options = options_for(Path(library), changed(options or Options()) | given)
+    index = open_index(Path(library), options.exclude, Meaning(session.models(options)))
+    models = copy(session.models(options))
+    models.loader = QueryLoader(options, session.progress)
+    scores = products(index.rows, models.embed_texts([PROMPT.format(words)])[0])
+    ranked = rank_albums(index, scores, Method.album_power) if find == "albums" else rank_files(index, scores, find)
+    return _matches(text, index, islice(ranked, min(top, len(scores))))
+
+
+def similar(
+    paths: Paths,
+    library: str | PathLike[str],
+    options: Options | None = None,
+    *,
+    by: By = "meaning",
+    find: Kind | None = None,
+    top: int = TOP,
+    session: Session = SHARED,
+    **given: Any,
+) -> Iterator[Matches | Skipped]:
+    """For each photo, video or folder, what in the library is most like it, or why it cannot be read.
+
+    Unless `find` says otherwise, a file finds files and a folder finds albums. Otherwise as `search`.
+    """
+    from album_caption.library.details import Details
+    from album_caption.library.index import open_index
+    from album_caption.library.meaning import Meaning
+    from album_caption.library.objects import Objects
+    from album_caption.library.ranking import rank_albums, rank_files
+
+    _check(top, by=(by, By), find=(find or "files", Kind))
+    check_folder(Path(library))
+    options = options_for(Path(library), changed(options or Options()) | given)
+    methods: dict[str, Callable[[Models], Method]] = {"meaning": Meaning, "objects": Objects, "details": Details}
+    method, index = methods[by](session.models(options)), None
+    for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
+        # The example is read first, so that a wrong one is told before a long wait for the index.
+        if isinstance(photos := _read(path, options, session), Skipped):
+            yield photos
+            continue
+        index = index or open_index(Path(library), options.exclude, method)
+        if isinstance(query := _query(path, photos, index, method), Skipped):
+            yield query
+            continue
+        kind = find or ("albums" if path.is_dir() else "files")
+        if kind == "albums":
+            ranked = rank_albums(index, method.scores(index, query), method.album_power, query.own)
+        else:
+            ranked = rank_files(index, method.refined(index, query), kind, query.own)
+        yield _matches(path.as_posix(), index, islice(ranked, min(top, len(index.files))))
+
+
+def _check(top: int, **choices: tuple[str, object]) -> None:
+    if type(top) is not int or top < 1:
+        raise UsageError(f"top must be a whole number from 1, not {top!r}")
+    for name, (value, allowed) in choices.items():
+        if value not in get_args(allowed):
+            raise UsageError(f"{name} must be {' or '.join(get_args(allowed))}, not {value!r}")
+
+
+def _read(path: Path, options: Options, session: Session) -> list[Photo] | Skipped:
+    """A folder stands for the photos directly in it, or if it has none, for all under it."""
+    from album_caption.library.index import one_per_shot
+    from album_caption.photos.read import read_photos
+
+    found = list(scan(path, options.exclude, inside="")) if path.is_dir() else []
+    read = list(read_photos(found or scan_paths([path], options.exclude), session.cache, session.progress))
+    photos = one_per_shot(item for item in read if isinstance(item, Photo))
+    return photos or _unusable(path, [item for item in read if isinstance(item, Skipped)])
+
+
+def _query(path: Path, photos: list[Photo], index: "Index", method: "Method") -> "Query | Skipped":
+    import numpy as np
+
+    from album_caption.library.index import Query
+
+    copies = {photo: index.positions.get(photo.fingerprint, []) for photo in photos}
+    rows, skipped = method.rows([photo for photo in photos if not copies[photo]])
+    rows |= {photo: index.rows[positions[0]] for photo, positions in copies.items() if positions}
+    if not rows:
+        return _unusable(path, skipped)
+    own = [n for photo in photos for n in copies[photo] if index.photo(n).path.resolve() == photo.path.resolve()]
+    return Query(list(rows), np.array(list(rows.values())), own)
+
+
+def _unusable(path: Path, skipped: list[Skipped]) -> Skipped:
+    return Skipped(path.as_posix(), "no readable photos in it" if path.is_dir() else skipped[0].reason)
+
+
+def _matches(query: str, index: "Index", ranked: Iterable[tuple[str, float]]) -> Matches:
+    matches = tuple(Match((index.library / file).as_posix(), round(score, 4)) for file, score in ranked)
+    skipped = tuple(replace(item, file=(index.library / item.file).as_posix()) for item in index.skipped)
+    return Matches(query, matches, skipped)

@@ -1,0 +1,1 @@
+"""A whole library: search, similar photos, interests, learned tags and recommendations."""
