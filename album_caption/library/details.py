@@ -6,6 +6,7 @@ import numpy as np
 
 from album_caption.album import Photo
 from album_caption.bundled import RESOURCES
+from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.library import sift
 from album_caption.library.index import Index, Method, Query, Rows
 from album_caption.library.meaning import ROWS_AT_ONCE
@@ -33,7 +34,11 @@ class Details(Method):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        from_extra("cv2", "library")
+        try:
+            for module in ("cv2", "faiss"):
+                from_extra(module, "library")
+        except UnreadableError as error:
+            raise AlbumCaptionError(f"--by details {error}") from error
         code = code_version(*PIXELS_CODE, "library/sift.py", "library/details.py")
         self.vocabulary = self._vocabulary(digest(code))
         self.version = digest(code, self.vocabulary.tobytes())
@@ -42,7 +47,6 @@ class Details(Method):
     def _vocabulary(self, key: bytes) -> np.ndarray:
         """Corners and edges are much alike everywhere, and words that stay fixed let a library grow."""
         if not (data := self.models.cache.get("details", [key]).get(key)):
-            from_extra("faiss", "library")
             with self.models.progress.task("Learning visual words"):
                 images = [read_frames(path, sift.SIDE)[0] for path in sorted((RESOURCES / "sample").glob("*.jpg"))]
                 data = sift.learn_vocabulary(images).tobytes()
@@ -86,8 +90,6 @@ class Details(Method):
         return np.pad(words, (0, self.width - len(words)))
 
     def _find(self, photos: list[Photo]) -> Measured:
-        from_extra("faiss", "library")
-
         def find(photo: Photo) -> bytes:
             frames = read_frames(photo.path, sift.SIDE * 3 // 4, VIDEO_FRAMES)
             return sift.find_points(frames, self.vocabulary).tobytes()

@@ -69,7 +69,8 @@ def rerank(wanted: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
     likeness = vectors @ vectors.T
     # The products of the whitened vectors, found without forming them.
     likeness = _cosines(np.linalg.solve(likeness + SHRINKAGE * np.eye(len(vectors)), likeness))
-    nearest = np.sort(likeness)[:, -EXPANSION - 1 :][:, :1]
+    # The margin keeps a query and its copy together, whatever the rounding.
+    nearest = np.sort(likeness)[:, -EXPANSION - 1 :][:, :1] - 1e-5
     blend = np.where(likeness >= nearest, likeness.clip(0) ** 2, 0)
     likeness = _cosines(blend @ likeness @ blend.T)
     crowding = CROWD_PENALTY * np.sort(likeness)[:, -CROWD - 1 : -1].sum(1) / CROWD

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from album_caption.photos.kinds import from_extra
 
 SIDE = 512
 """The longer side at which points are found, in pixels."""
@@ -27,7 +26,8 @@ POINT = np.dtype([("word", "<u2"), ("place", "<f2", 2), ("signature", "u1", 16)]
 
 def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The places and RootSIFT descriptors of the strongest points."""
-    cv2 = from_extra("cv2", "library")
+    import cv2
+
     grey = image.convert("L")
     grey.thumbnail((SIDE, SIDE))
     points, descriptors = cv2.SIFT_create(4 * count, contrastThreshold=CONTRAST).detectAndCompute(
@@ -43,11 +43,12 @@ def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndar
 
 def learn_vocabulary(images: Sequence[Image.Image]) -> np.ndarray:
     """The centres for both halves of a descriptor, from k-means."""
+    import faiss
 
     def learn() -> np.ndarray:
         quantiser = _quantiser()
         quantiser.train(np.concatenate([describe_points(image, 4 * POINTS)[1] for image in images]))
-        return from_extra("faiss", "library").vector_to_array(quantiser.centroids)
+        return faiss.vector_to_array(quantiser.centroids)
 
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(learn).result()
@@ -55,10 +56,12 @@ def learn_vocabulary(images: Sequence[Image.Image]) -> np.ndarray:
 
 def find_points(images: Sequence[Image.Image], vocabulary: np.ndarray) -> np.ndarray:
     """POINT records for a photo, or for a video's keyframes. Call it on a worker thread: see `_quantiser`."""
+    import faiss
+
     found = [describe_points(image, POINTS // len(images)) for image in images]
     places, descriptors = (np.concatenate(parts) for parts in zip(*found, strict=True))
     quantiser = _quantiser()
-    from_extra("faiss", "library").copy_array_to_vector(vocabulary, quantiser.centroids)
+    faiss.copy_array_to_vector(vocabulary, quantiser.centroids)
     points = np.empty(len(places), POINT)
     points["word"], points["place"] = quantiser.compute_codes(descriptors).view("<u2")[:, 0], places
     usual = vocabulary.reshape(2, HALF_WORDS, -1).mean(1).ravel()
@@ -67,7 +70,8 @@ def find_points(images: Sequence[Image.Image], vocabulary: np.ndarray) -> np.nda
 
 
 def _quantiser() -> Any:
-    faiss = from_extra("faiss", "library")
+    import faiss
+
     # On macOS, FAISS's threads crash beside those of torch's own OpenMP runtime. The limit holds for the calling
     # thread alone, so on a worker it does not slow torch where the two share a runtime.
     faiss.omp_set_num_threads(1)
@@ -78,7 +82,8 @@ def _quantiser() -> Any:
 
 def count_shared(one: np.ndarray, other: np.ndarray) -> int:
     """The places that match, and that one turn, scale and shift carry from one photo to the other."""
-    cv2 = from_extra("cv2", "library")
+    import cv2
+
     if min(len(one), len(other)) < 2:
         return 0
     signatures = (np.ascontiguousarray(points["signature"]) for points in (one, other))
