@@ -21,7 +21,7 @@ SHRINKAGE = 2.0
 """Whitening leaves alone the directions in which the shortlist's summed squares are well below this."""
 EXPANSION = 2
 """The nearest photos that each one is blended with."""
-CROWD, CROWD_PENALTY = 10, 0.5
+CROWD, CROWD_PENALTY = 5, 0.5
 """A photo's likeness to its nearest CROWD counts this much against it: some photos are near everything."""
 
 
@@ -71,7 +71,7 @@ def rerank(wanted: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
     likeness = _cosines(np.linalg.solve(likeness + SHRINKAGE * np.eye(len(vectors)), likeness))
     # The margin keeps a query and its copy together, whatever the rounding.
     nearest = np.sort(likeness)[:, -EXPANSION - 1 :][:, :1] - 1e-5
-    blend = np.where(likeness >= nearest, likeness.clip(0) ** 2, 0)
+    blend = np.where(likeness >= nearest, likeness.clip(0), 0)
     likeness = _cosines(blend @ likeness @ blend.T)
     crowding = CROWD_PENALTY * np.sort(likeness)[:, -CROWD - 1 : -1].sum(1) / CROWD
     return ((likeness[0] - crowding) / (1 - crowding))[1:]

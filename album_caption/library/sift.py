@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-
 SIDE = 512
 """The longer side at which points are found, in pixels."""
 POINTS = 512
@@ -30,7 +29,7 @@ def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndar
 
     grey = image.convert("L")
     grey.thumbnail((SIDE, SIDE))
-    points, descriptors = cv2.SIFT_create(4 * count, contrastThreshold=CONTRAST).detectAndCompute(
+    points, descriptors = cv2.SIFT.create(4 * count, contrastThreshold=CONTRAST).detectAndCompute(
         np.asarray(grey), None
     )
     if not points:
@@ -38,7 +37,7 @@ def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndar
     # Large points outlast shrinking and blur.
     best = np.argsort([-point.response * point.size for point in points], kind="stable")[:count]
     shares = descriptors[best] / descriptors[best].sum(1, keepdims=True).clip(1)
-    return cv2.KeyPoint_convert(points)[best], np.sqrt(shares)
+    return np.array([points[n].pt for n in best]), np.sqrt(shares)
 
 
 def learn_vocabulary(images: Sequence[Image.Image]) -> np.ndarray:
@@ -86,10 +85,11 @@ def count_shared(one: np.ndarray, other: np.ndarray) -> int:
 
     if min(len(one), len(other)) < 2:
         return 0
-    signatures = (np.ascontiguousarray(points["signature"]) for points in (one, other))
-    distances, nearest = cv2.batchDistance(*signatures, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2)
+    ours, theirs = (np.ascontiguousarray(points["signature"]) for points in (one, other))
+    distances, nearest = cv2.batchDistance(ours, theirs, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2)
     clear = distances[:, 0] < RATIO * distances[:, 1]
-    sources, targets = one["place"][clear].astype(np.float32), other["place"][nearest[clear, 0]].astype(np.float32)
+    sources = one["place"][clear].astype(np.float32)
+    targets = other["place"].astype(np.float32)[nearest[clear, 0].astype(int)]
     # Many points matched to one place would all fit a scale of zero.
     _, distinct = np.unique(targets.view(np.complex64), return_index=True)
     if len(distinct) < 3:
