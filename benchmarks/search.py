@@ -38,7 +38,7 @@ MEANING = "`--by meaning`", "meaning", patch.dict({})
 OBJECTS = "`--by objects`", "objects", patch.dict({})
 DETAILS = "`--by details`", "details", patch.dict({})
 WORDS_ALONE = "`--by details`, without geometry", "details", patch.object(details, "SHORTLIST", 0)
-PROMPTS = dict.fromkeys((api.PROMPT, "{}", "a photo of {}", "this is a photo of {}."))
+PROMPTS = "{}", "a photo of {}", "this is a photo of {}."
 
 
 def splits(values):
@@ -126,7 +126,7 @@ def things(data, work):
     """A match is worth the overlap of its annotated classes with the query's."""
     classes = {path: set(line["objects"]) for path, line in references(data).items() if line["objects"]}
     powers = [
-        (f"`--by objects`, area to the power {p}", "objects", patch.object(objects, "AREA_POWER", p)) for p in (1, 0.25)
+        (f"`--by objects`, area to the power {p}", "objects", patch.object(objects, "AREA_POWER", p)) for p in (0.5, 1)
     ]
     header(f"Same objects: nDCG@10 of {len(classes)} queries", "Validation", "Held-out", "All")
     for way in (PLAIN, MEANING, OBJECTS, *powers):
@@ -140,7 +140,7 @@ def things(data, work):
 
 def searched(texts, library, **given):
     # In batches on torch, which is quicker for hundreds of texts. The searches then find them in the cache.
-    SHARED.models(Options()).embed_texts([api.PROMPT.format(" ".join(text.split())) for text in texts])
+    SHARED.models(Options()).embed_texts([" ".join(text.split()) for text in texts])
     return [{Path(m.file): m.score for m in api.search(text, library, top=ALL, **given).matches} for text in texts]
 
 
@@ -149,9 +149,8 @@ def texts(data, work):
     names = sorted({name for line in photos.values() for name in line["objects"]})
     header("Text", "Prompt", "Validation", "Held-out", "All")
     for prompt in PROMPTS:
-        with patch.object(api, "PROMPT", prompt):
-            by_caption = searched([line["captions"][0] for line in photos.values()], data / "captions")
-            by_name = searched(names, data / "captions")
+        by_caption = searched([prompt.format(line["captions"][0]) for line in photos.values()], data / "captions")
+        by_name = searched(list(map(prompt.format, names)), data / "captions")
         hits = [next(iter(found)) == photo for photo, found in zip(photos, by_caption, strict=True)]
         row(f"Photo first for its caption, of {len(photos)}", f"`{prompt}`", *splits(hits))
         shown = (

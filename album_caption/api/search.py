@@ -23,8 +23,6 @@ By = Literal["meaning", "objects", "details"]
 Kind = Literal["files", "photos", "videos", "albums"]
 
 TOP = 10
-PROMPT = "{}"
-"""Chosen on the validation photos of benchmarks/search.py."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +68,7 @@ def search(
     index = open_index(Path(library), options.exclude, Meaning(session.models(options)))
     models = copy(session.models(options))
     models.loader = QueryLoader(options, session.progress)
-    scores = products(index.rows, models.embed_texts([PROMPT.format(words)])[0])
+    scores = products(index.rows, models.embed_texts([words])[0])
     ranked = rank_albums(index, scores, Method.album_power) if find == "albums" else rank_files(index, scores, find)
     return _matches(text, index, islice(ranked, min(top, len(scores))))
 

@@ -19,7 +19,7 @@ from album_caption.store.cache import code_version
 PIXELS = 480 * 640
 """Each frame is scaled to about this many."""
 VIDEO_FRAMES = 5
-AREA_POWER = 0.5
+AREA_POWER = 0.25
 """So that a table does not hide the cake on it. Chosen on the validation photos of benchmarks/search.py."""
 
 
@@ -36,9 +36,11 @@ class Objects(Method):
         return rows_of(measured, lambda data: np.frombuffer(data, self.dtype))
 
     def scores(self, index: Index, query: Query) -> np.ndarray:
-        wanted = unit(_profiles(query.rows).sum(0))
-        cosines = _profiles(index.rows) @ wanted
-        return np.where(cosines > 0, cosines, -np.inf)
+        """Dice's coefficient. By the cosine, a portrait and a far-off hiker would be one and the same."""
+        asked, known = (rows.astype(np.float32) ** AREA_POWER for rows in (query.rows, index.rows))
+        wanted = unit(asked.sum(0)) * np.linalg.norm(asked, axis=1).mean()
+        shared = known @ wanted
+        return np.where(shared > 0, 2 * shared / ((known**2).sum(1) + wanted @ wanted + 1e-9), -np.inf)
 
     def _detect(self, photos: list[Photo]) -> Measured:
         loader = self.models.loader
@@ -49,10 +51,6 @@ class Objects(Method):
                 else:
                     areas = loader.in_batches("detect", loader.detector.areas, frames)
                     yield photo, np.sum(areas, 0).astype(self.dtype).tobytes()
-
-
-def _profiles(areas: np.ndarray) -> np.ndarray:
-    return unit(areas.astype(np.float32) ** AREA_POWER)
 
 
 def _frames(photo: Photo) -> list[np.ndarray]:

@@ -52,7 +52,7 @@ def seen(monkeypatch, tmp_path):
     monkeypatch.setattr(
         Models,
         "embed_texts",
-        lambda self, texts: AXES[[["red", "green", "blue"].index(texts[0].split()[-1].rstrip("."))]],
+        lambda self, texts: AXES[[["red", "green", "blue"].index(texts[0])]],
     )
     return files
 
