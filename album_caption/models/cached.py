@@ -11,7 +11,7 @@ from album_caption.errors import UnreadableError
 from album_caption.models import faces
 from album_caption.models.hub import ENCODER
 from album_caption.models.loader import NETWORK_CODE, Loader
-from album_caption.models.looks import Glance, Look, glance
+from album_caption.models.looks import GRID, Glance, Look, glance
 from album_caption.models.writer import Writer
 from album_caption.options import Options
 from album_caption.photos.ahead import ahead, chunks
@@ -26,6 +26,9 @@ PHOTOS_PER_COMMIT = 64
 TEXTS_AT_ONCE = 32
 LOOK_CODE = ("models/encoder.py", "models/looks.py")
 
+Embed = Callable[[Sequence[np.ndarray]], list[np.ndarray]]
+Encode = Callable[[list[Glance], Callable[[int], None]], Iterator[tuple[Photo, bytes]]]
+
 
 class Models:
     def __init__(self, options: Options, cache: Cache, progress: Progress) -> None:
@@ -37,9 +40,18 @@ class Models:
 
     def look(self, photos: Sequence[Photo]) -> tuple[dict[Photo, Look], list[Skipped]]:
         """Each photo's look, and the photos whose pixels cannot be read."""
+        stored, skipped = self._encode("look", photos, self._looks)
+        return {photo: Look.from_bytes(data) for photo, data in stored.items()}, skipped
+
+    def regions(self, photos: Sequence[Photo]) -> tuple[dict[Photo, np.ndarray], list[Skipped]]:
+        """As `look`, but each photo has rows of unit vectors: the whole of it, then the cells of a grid."""
+        stored, skipped = self._encode("regions", photos, self._regions)
+        return {photo: np.frombuffer(data, "<f2").reshape(1 + GRID**2, -1) for photo, data in stored.items()}, skipped
+
+    def _encode(self, kind: str, photos: Sequence[Photo], encode: Encode) -> tuple[dict[Photo, bytes], list[Skipped]]:
         version = (str(ENCODER), self.loader.speed == "precise", code_version(*PIXELS_CODE, *NETWORK_CODE, *LOOK_CODE))
         keys = {photo: digest(version, photo.fingerprint) for photo in photos}
-        known = self.cache.get("look", keys.values())
+        known = self.cache.get(kind, keys.values())
         skipped: list[Skipped] = []
         if new := [photo for photo in photos if keys[photo] not in known]:
             with ahead(glance, new) as decoded:
@@ -47,27 +59,35 @@ class Models:
                 with self.progress.task("Looking", len(new)) as advance:
                     for part in chunks(glances, PHOTOS_PER_COMMIT):
                         skipped += [Skipped(p.file, str(g)) for p, g in part if isinstance(g, UnreadableError)]
-                        looks = self._embed([g for _, g in part if isinstance(g, Glance)], advance)
-                        stored = {keys[photo]: look.to_bytes() for photo, look in looks}
-                        self.cache.put("look", stored)
-                        known |= stored
-        return {photo: Look.from_bytes(known[key]) for photo, key in keys.items() if key in known}, skipped
+                        if readable := [g for _, g in part if isinstance(g, Glance)]:
+                            stored = {keys[photo]: data for photo, data in encode(readable, advance)}
+                            self.cache.put(kind, stored)
+                            known |= stored
+        return {photo: known[key] for photo, key in keys.items() if key in known}, skipped
 
-    def _embed(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, Look]]:
-        if not glances:
-            return
+    def _looks(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, bytes]]:
+        for seen, total in self._embed(self.loader.photo_encoder.embed, glances, advance):
+            yield seen.photo, Look(total / np.linalg.norm(total), seen.sharpness).to_bytes()
+
+    def _regions(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, bytes]]:
+        for seen, total in self._embed(self.loader.photo_encoder.embed_regions, glances, advance):
+            yield seen.photo, (total / np.linalg.norm(total, axis=1, keepdims=True)).astype("<f2").tobytes()
+
+    def _embed(
+        self, embed: Embed, glances: list[Glance], advance: Callable[[int], None]
+    ) -> list[tuple[Glance, np.ndarray]]:
+        """The sum over each glance's frames. The shots of a burst share that of their first."""
         leaders: list[Glance] = []
         for seen in glances:
             leaders.append(leaders[-1] if leaders and seen.is_twin_of(leaders[-1]) else seen)
         sums: dict[Glance, np.ndarray] = {}
         for part in chunks(dict.fromkeys(leaders), CPU_PHOTOS if self.loader.hardware.is_cpu else GPU_PHOTOS):
             frames = [frame for seen in part for frame in seen.frames]
-            rows = iter(self.loader.in_batches("embed", self.loader.photo_encoder.embed, frames))
+            rows = iter(self.loader.in_batches("embed", embed, frames))
             sums |= {seen: np.sum(list(islice(rows, len(seen.frames))), 0) for seen in part}
             advance(len(part))
         advance(len(glances) - len(sums))
-        for seen, leader in zip(glances, leaders, strict=True):
-            yield seen.photo, Look(sums[leader] / np.linalg.norm(sums[leader]), seen.sharpness)
+        return [(seen, sums[leader]) for seen, leader in zip(glances, leaders, strict=True)]
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         keys = {text: digest(str(ENCODER), text) for text in texts}

@@ -12,6 +12,7 @@ from transformers import SiglipTextModel, SiglipVisionModel
 
 from album_caption.models import vision
 from album_caption.models.device import Hardware
+from album_caption.models.looks import GRID
 
 
 class PhotoEncoder:
@@ -28,6 +29,22 @@ class PhotoEncoder:
     @torch.inference_mode()
     def embed(self, pixels: Sequence[np.ndarray]) -> list[np.ndarray]:
         return _unit(self._model(pixel_values=vision.to_tensor(pixels, self.hardware)).pooler_output)
+
+    @torch.inference_mode()
+    def embed_regions(self, pixels: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """For each photo, its own embedding and then one for each cell of a grid, row by row.
+
+        The model's pooling head sees one cell's patches at a time, so a region lies in the space of the texts too.
+        """
+        seen = self._model(pixel_values=vision.to_tensor(pixels, self.hardware))
+        patches, head = seen.last_hidden_state, next(m for m in self._model.modules() if hasattr(m, "probe"))
+        side = round(patches.shape[1] ** 0.5)
+        bands = ((torch.arange(side, device=patches.device) + 0.5) * GRID / side).long()
+        cells = (GRID * bands[:, None] + bands).flatten()
+        outside = cells != torch.arange(GRID**2, device=patches.device)[:, None]
+        probes = head.probe.repeat(len(patches), GRID**2, 1)
+        pooled = head.attention(probes, patches, patches, attn_mask=outside)[0]
+        return _unit(torch.cat([seen.pooler_output[:, None], pooled + head.mlp(head.layernorm(pooled))], 1))
 
 
 class TextEncoder:

@@ -10,6 +10,8 @@ from album_caption.album import Photo
 from album_caption.photos.media import read_frames
 
 SIDE = 224
+GRID = 3
+"""A photo's regions are the cells of a grid with this many rows and columns."""
 VIDEO_FRAMES = 3
 SHARPNESS_SIDE = 360
 TWIN_SECONDS = 3
