@@ -37,6 +37,10 @@ class Facts:
     """A video's length."""
     content_ids: tuple[str, ...] = ()
     """Identifiers that the still and the video of a Live Photo share."""
+    captions: tuple[str, ...] = ()
+    """What people wrote of the photo, in any field."""
+    tag_paths: tuple[tuple[str, ...], ...] = ()
+    """Every tag in any field, each after its parents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,8 @@ class Photo:
     """Local time, after the album's clocks were reconciled."""
     instant: float | None = field(default=None, compare=False)
     """Seconds on a scale that all photos of the album share."""
+    twins: tuple[str, ...] = field(default=(), compare=False)
+    """The other files of this shot, such as its RAW."""
 
     @property
     def has_day_only(self) -> bool:

@@ -30,18 +30,18 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="backslashreplace"))
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, keeping its permissions. A symlink there is replaced, not followed."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def write_bytes(path: Path, data: bytes, like: Path | None = None) -> None:
+    """Replace `path` in one step, keeping its permissions or taking those of `like`. A symlink is not followed."""
+    temporary = path.with_name(f".album-caption-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("xb") as file:
+                if (like or path).is_file():
+                    shutil.copymode(like or path, temporary)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if path.is_file():
-                shutil.copymode(path, temporary)
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)

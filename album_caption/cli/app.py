@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from album_caption.cli import build_weights, cache, caption, describe, events, inspect
+from album_caption.cli import build_weights, cache, caption, describe, events, inspect, undo
 from album_caption.cli.terminal import print_line, report_error
 from album_caption.errors import AlbumCaptionError, UsageError
 
@@ -18,6 +18,7 @@ for command in (
     events.events,
     inspect.inspect,
     build_weights.build_weights,
+    undo.undo,
 ):
     app.command()(command)
 app.add_typer(cache.app, name="cache")

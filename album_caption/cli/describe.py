@@ -1,6 +1,5 @@
 """album-caption describe"""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,19 +7,13 @@ from typer import Argument, Option
 
 from album_caption.api.albums import albums_of, photo_folders
 from album_caption.api.session import Session
-from album_caption.cli import flags
+from album_caption.api.writing import Writer
+from album_caption.cli import flags, writing
 from album_caption.cli.terminal import TerminalProgress, print_json, warn
-from album_caption.errors import UsageError
 from album_caption.export.json_format import album_json
-from album_caption.export.write import write_album
 from album_caption.options import Length, remember
 
 TEXT, OUTPUT = "Text", "Output"
-
-
-class Writer(StrEnum):
-    markdown = "markdown"
-    json = "json"
 
 
 def describe(
@@ -74,11 +67,13 @@ def describe(
     explain: Annotated[
         bool, Option("--explain", help="Show why each choice was made.", rich_help_panel=OUTPUT)
     ] = False,
-    write: Annotated[
-        list[Writer] | None,
-        Option(help="Also write a file into the album. Repeatable.", rich_help_panel=OUTPUT),
-    ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write there instead.", rich_help_panel=OUTPUT)] = None,
+    write: writing.Write = None,
+    out: writing.Out = None,
+    dry_run: writing.DryRun = False,
+    all_captions: writing.AllCaptions = False,
+    lightroom: writing.Lightroom = False,
+    publish: writing.Publish = None,
+    home: writing.Home = None,
     keep: Annotated[
         bool,
         Option("--remember", help="Keep these options in the album's album-caption.toml.", rich_help_panel=OUTPUT),
@@ -89,14 +84,16 @@ def describe(
     precise: flags.Precise = False,
 ) -> None:
     """Write each album's title, description and tags, and caption its key photos."""
-    if out and not write:
-        raise UsageError("--out needs --write markdown or --write json")
     given = flags.given_options(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         device=device, model=model, fast=fast, precise=precise,
     )  # fmt: skip
     session = Session(TerminalProgress())
+    writer = Writer(
+        write or (), out, dry_run=dry_run, all_captions=all_captions, explain=explain, lightroom=lightroom,
+        publish=publish or (), home=home or (), by=by, given=given, session=session,
+    )  # fmt: skip
 
     def run(folder: Path, within: Path | None = None) -> None:
         for album in albums_of(folder, given, session, "trip" if by == "trip" else "album", within):
@@ -106,16 +103,16 @@ def describe(
                 from album_caption.cli.report import print_album
 
                 print_album(album, explain=explain)
-            for writer in dict.fromkeys(write or ()):
-                warn(f"wrote {write_album(album, writer, out, by_trip=by == 'trip')}")
+            writing.report(writer.attempt(album, within), dry_run=dry_run, is_json=output == "json")
 
     def run_argument(folder: Path) -> None:
         if by == "folder":
             flags.each(photo_folders(folder, given), lambda album: run(album, folder))
         else:
             run(folder)
-        if keep:
+        if keep and not dry_run:
             path = remember(folder, given)
             warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
 
-    flags.each(folders, run_argument)
+    with writing.index_after(writer, is_json=output == "json"):
+        flags.each(folders, run_argument)

@@ -42,7 +42,7 @@ def points_of(photos: Sequence[Photo]) -> np.ndarray:
 def stretches(photos: list[Photo]) -> Iterator[Stretch]:
     """Dated photos, in order, as consecutive stretches."""
     instants, points = instants_of(photos), points_of(photos)
-    home = _home(instants, points)
+    home = home_of(instants, points)
     is_daily = _is_daily(instants)
     usual = float(np.median(list(Counter(_days(photos)).values()))) if photos else 0
     cuts = [0, *(np.flatnonzero(np.diff(instants) > TRIP_PAUSE) + 1), len(photos)]
@@ -58,7 +58,7 @@ def stretches(photos: list[Photo]) -> Iterator[Stretch]:
             yield Stretch([photo for _, photo in run], everyday=not is_away)
 
 
-def _home(instants: np.ndarray, points: np.ndarray) -> np.ndarray | None:
+def home_of(instants: np.ndarray, points: np.ndarray) -> np.ndarray | None:
     is_placed = ~np.isnan(points[:, 0])
     weeks, points = (instants[is_placed] // WEEK).astype(int), points[is_placed]
     weeks_by_cell: dict[tuple[int, ...], set[int]] = defaultdict(set)

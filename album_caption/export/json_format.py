@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from album_caption.album import Album, Event, KeyPhoto, Photo, Vote
+from album_caption.export.signed import BLANK
 
 Json = dict[str, Any]
 
@@ -18,6 +19,8 @@ def album_json(album: Album, *, explain: bool = False) -> Json:
         "tags": list(album.tags),
         "class": _vote(album.vote, explain),
         "place": album.place and album.place.name,
+        "cover": album.cover,
+        "people": list(album.people),
         "events": [
             _event(event)
             | {
@@ -61,8 +64,8 @@ def photo_json(photo: Photo) -> Json:
     }
 
 
-def render(album: Album, checksum: str, link_base: str) -> str:
-    return json.dumps(album_json(album) | {"checksum": checksum}, indent=2, ensure_ascii=False) + "\n"
+def render(album: Album, *, explain: bool = False) -> str:
+    return json.dumps(album_json(album, explain=explain) | {"checksum": BLANK}, indent=2, ensure_ascii=False) + "\n"
 
 
 def _event(event: Event) -> Json:

@@ -52,7 +52,25 @@ class Exif:
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
+            captions=values.captions(self.text(Base.ImageDescription), self._comment(), self._wide(Base.XPComment)),
+            tag_paths=values.flat_tags(self._wide(Base.XPKeywords).split(";")),
         )
+
+    def _bytes(self, tag: int) -> bytes:
+        value = self.main.get(tag)
+        is_bytes = isinstance(value, list) and all(isinstance(item, int) and 0 <= item < 256 for item in value)
+        return bytes(value or ()) if is_bytes else b""
+
+    def _wide(self, tag: int) -> str:
+        """Windows keeps its own fields as UTF-16."""
+        return self._bytes(tag).decode("utf-16-le", "replace").rstrip("\0")
+
+    def _comment(self) -> str:
+        """The user comment, after the eight bytes that name its encoding. Cameras also keep binary data there."""
+        data = self._bytes(Base.UserComment)
+        text = data[8:].replace(b"\0", b"").decode(errors="replace")
+        is_text = data.startswith(b"UNICODE") or "".join(text.split()).isprintable()
+        return self.text(Base.UserComment) or (text if is_text else "")
 
     def _degrees(self, tag: int, reference: int) -> float | None:
         try:

@@ -28,6 +28,8 @@ def merge(best: Facts, rest: Facts) -> Facts:
         keywords=tuple(dict.fromkeys(best.keywords + rest.keywords)),
         seconds=best.seconds or rest.seconds,
         content_ids=best.content_ids or rest.content_ids,
+        captions=tuple(dict.fromkeys(best.captions + rest.captions)),
+        tag_paths=tuple(dict.fromkeys(best.tag_paths + rest.tag_paths)),
     )
 
 

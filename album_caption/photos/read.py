@@ -13,7 +13,7 @@ from album_caption.photos.merge import merge
 from album_caption.photos.scan import Found
 from album_caption.photos.takeout import read_takeout
 from album_caption.photos.values import date_in_name
-from album_caption.photos.xmp import read_xmp
+from album_caption.photos.xmp import read_xmp, without
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
@@ -30,6 +30,8 @@ class Reading:
     facts: Facts
     fingerprint: str = ""
     created: Stamp | None = None
+    ours: tuple[str, ...] = ()
+    """The caption and tags that we wrote into this sidecar."""
 
 
 def read_photos(found: Iterable[Found | Skipped], cache: Cache, progress: Progress) -> Iterator[Photo | Skipped]:
@@ -75,7 +77,7 @@ def _read_file(path: str) -> Reading | str:
         if extension(path) == "json":
             return Reading(read_takeout(data))
         xmp = read_xmp(data, "sidecar")
-        return Reading(xmp.facts, created=xmp.created)
+        return Reading(xmp.facts, created=xmp.created, ours=xmp.ours)
     except (UnreadableError, OSError) as error:
         return first_line(error)
 
@@ -92,7 +94,7 @@ def _combine(found: Found, readings: dict[str, Reading | str]) -> Iterator[Photo
             yield Skipped(sidecar.file, reading)
         elif extension(sidecar.path) == "xmp":
             # An XMP sidecar holds the owner's corrections; Takeout only repeats or guesses.
-            facts, created = merge(reading.facts, facts), reading.created
+            facts, created = merge(reading.facts, without(facts, reading.ours)), reading.created
         else:
             facts = merge(facts, reading.facts)
     path = Path(found.path)

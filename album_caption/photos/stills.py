@@ -4,7 +4,6 @@ import logging
 import re
 import warnings
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from typing import BinaryIO
 
@@ -13,16 +12,16 @@ from PIL.ExifTags import Base
 
 from album_caption.album import Facts
 from album_caption.errors import UnreadableError
-from album_caption.photos import png
+from album_caption.photos import png, values
 from album_caption.photos.exif import Exif, read_exif, read_exif_block
 from album_caption.photos.kinds import MAX_PIXELS, check_size, from_extra
-from album_caption.photos.merge import embedded_facts
+from album_caption.photos.merge import embedded_facts, merge
 from album_caption.photos.xmp import read_embedded_xmp
 
 # Pillow's other readers are not for photos, and the one for EPS would start Ghostscript.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 _JXL_STARTS = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
-_IPTC_KEYWORDS = (2, 25)
+_IPTC_KEYWORDS, _IPTC_CAPTION = (2, 25), (2, 120)
 
 
 @cache
@@ -65,7 +64,14 @@ def read_facts(file: BinaryIO) -> Facts:
     turned = image.format not in ("TIFF", "HEIF") and _orientation(image, exif) in (5, 6, 7, 8)
     size = (image.height, image.width) if turned else image.size
     facts = embedded_facts(exif, read_embedded_xmp(_xmp_packet(image)), size)
-    return facts if facts.keywords else replace(facts, keywords=_iptc_keywords(image))
+    iptc = _iptc(image)
+    keywords, comment = iptc.get(_IPTC_KEYWORDS, ()), image.info.get("comment")
+    older = Facts(
+        keywords=() if facts.keywords else keywords,
+        captions=values.captions(*iptc.get(_IPTC_CAPTION, ()), _decoded(comment), image.info.get("Description")),
+        tag_paths=values.flat_tags(keywords),
+    )
+    return merge(facts, older)
 
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
@@ -108,8 +114,16 @@ def _xmp_packet(image: Image.Image) -> bytes | None:
     return packet.encode() if isinstance(packet, str) else packet if isinstance(packet, bytes) else None
 
 
-def _iptc_keywords(image: ImageFile.ImageFile) -> tuple[str, ...]:
+def _iptc(image: ImageFile.ImageFile) -> dict[tuple[int, int], tuple[str, ...]]:
     with suppress(Exception):  # Pillow's IPTC reader has no error class of its own.
-        found = (IptcImagePlugin.getiptcinfo(image) or {}).get(_IPTC_KEYWORDS, [])
-        return tuple(word.decode(errors="replace") for word in (found if isinstance(found, list) else [found]))
-    return ()
+        fields = (IptcImagePlugin.getiptcinfo(image) or {}).items()
+        return {key: tuple(map(_decoded, found if isinstance(found, list) else [found])) for key, found in fields}
+    return {}
+
+
+def _decoded(text: object) -> str:
+    """IPTC is UTF-8 from newer programs and Latin from older ones, and few of either say which."""
+    try:
+        return text.decode() if isinstance(text, bytes) else ""
+    except UnicodeDecodeError as error:
+        return error.object.decode("cp1252", "replace")

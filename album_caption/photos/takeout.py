@@ -49,4 +49,5 @@ def read_takeout(data: bytes) -> Facts:
         position=next(filter(None, places), None),
         favourite=record.get("favorited") is True,
         rejected=record.get("archived") is True or record.get("trashed") is True,
+        captions=values.captions(record.get("description")),
     )

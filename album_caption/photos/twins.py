@@ -41,7 +41,7 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
                 facts = replace(merge(left[twin].facts, photo.facts), seconds=left[twin].facts.seconds)
                 # Cameras write a rating of 0, which must not hide the one given to the other file.
                 facts = replace(facts, rating=facts.rating or photo.facts.rating or facts.rating)
-                left[twin] = replace(left[twin], facts=facts)
+                left[twin] = replace(left[twin], facts=facts, twins=(*left[twin].twins, photo.file, *photo.twins))
                 skipped.append(Skipped(photo.file, f"the same photo as {left[twin].file}", is_twin=True))
         kept = left
     return kept, skipped

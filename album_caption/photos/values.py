@@ -1,6 +1,7 @@
 """Dates and positions as metadata and file names spell them. What is not valid is unknown."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -23,6 +24,25 @@ _NAME_DATE = re.compile(
     re.ASCII,
 )
 _RANDOM_NAME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){2,3}(?:-[0-9a-f]{12})?|(?=\d*[a-f])[0-9a-f]{12,}")
+# What cameras and programs put where a caption goes.
+_FILLER = re.compile(
+    r"[\s\0\ufffd._-]*|.{0,24}digital (still )?camera\W*|(samsung|sony|exif_jpeg|dcim|kodak|minolta)[ _\\/]?"
+    r"(dsc|csc|camera pictures|picture|420|422|\d{3}\w+(\W\S*)?)?|(ascii|unicode|jis|charset=\S+|binary comment)\W*"
+    r"|default|dav|mde|sdr|hdr(pl)?|cof|fbt|oznor\w*|nor|rpt|rhdr|btf|ptr|edf|bmd|mmexport|screenshot|user comments?"
+    r"|(created with|creator: gd-jpeg|lavc\d|lead technologies|file written by|processed with|optimized by).*"
+    r"|applemark|intel\(r\) jpeg.*|acd systems digital imaging|<?untitled>?|(\w+ ?[:=] ?[^;]*;\s*){3,}.*",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def captions(*texts: object) -> tuple[str, ...]:
+    """Those of the texts that a person may have written."""
+    stripped = (text.strip("\0 \t\r\n") for text in texts if isinstance(text, str))
+    return tuple(dict.fromkeys(text for text in stripped if not _FILLER.fullmatch(text[:300])))
+
+
+def flat_tags(words: Iterable[str]) -> tuple[tuple[str, ...], ...]:
+    return tuple((word.strip(),) for word in words if word.strip())
 
 
 def parse_date(text: str, source: str, fraction: str = "", offset: str = "") -> Stamp | None:

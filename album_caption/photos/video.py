@@ -10,6 +10,7 @@ from album_caption.errors import UnreadableError
 from album_caption.photos import stills, values
 from album_caption.photos.exif import camera_name
 from album_caption.photos.kinds import check_size, from_extra
+from album_caption.photos.xmp import read_embedded_xmp
 
 # Left to itself, FFmpeg would also follow a playlist to other files or to the network.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpeg,mpegts,mpegvideo,asf"
@@ -22,7 +23,7 @@ def read_facts(file: BinaryIO) -> Facts:
         tags = container.metadata
         place = _ISO_6709.match(tags.get(f"{_APPLE}location.ISO6709") or tags.get("location", ""))
         content_id = tags.get(f"{_APPLE}content.identifier")
-        frame = _next_keyframe(container)
+        frame, xmp = _next_keyframe(container), read_embedded_xmp(tags.get("xmp", "").encode()).facts
         return Facts(
             stamp=_stamp(tags),
             position=values.position(float(place[1]), float(place[2])) if place else None,
@@ -30,6 +31,8 @@ def read_facts(file: BinaryIO) -> Facts:
             camera=camera_name(tags.get(f"{_APPLE}make", ""), tags.get(f"{_APPLE}model", "")),
             seconds=container.duration / 1e6 if container.duration else None,
             content_ids=(content_id,) if content_id else (),
+            captions=values.captions(*map(tags.get, (f"{_APPLE}description", "description", "comment")), *xmp.captions),
+            tag_paths=values.flat_tags(tags.get(f"{_APPLE}keywords", "").split(",")) + xmp.tag_paths,
         )
 
 
@@ -50,7 +53,8 @@ def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
 def _open(file: BinaryIO) -> Any:
     av = from_extra("av", "video")
     try:
-        container = av.open(file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="replace")
+        options = {"format_whitelist": _CONTAINERS, "export_xmp": "1"}
+        container = av.open(file, "r", options=options, metadata_errors="replace")
     except av.FFmpegError as error:
         raise UnreadableError("not a video in a known format, or damaged") from error
     if not container.streams.video:

@@ -1,7 +1,9 @@
 """Facts from an XMP packet, embedded or in a sidecar."""
 
+import json
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
@@ -9,14 +11,55 @@ from album_caption.album import Facts, Stamp
 from album_caption.errors import UnreadableError
 from album_caption.photos import values
 
-_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _EXIF = "{http://ns.adobe.com/exif/1.0/}"
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _DIGIKAM = "{http://www.digikam.org/ns/1.0/}"
 _DATE_CREATED = "{http://ns.adobe.com/photoshop/1.0/}DateCreated"
-_SUBJECT = "{http://purl.org/dc/elements/1.1/}subject"
-_HIERARCHY = "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject"
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.ASCII)
+
+NAMESPACES = {
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "lr": "http://ns.adobe.com/lightroom/1.0/",
+    "digiKam": _DIGIKAM.strip("{}"),
+    "albumcaption": "urn:album-caption:xmp/",
+}
+DESCRIPTION, SUBJECT, IMAGE_DESCRIPTION, HIERARCHY, TAGS_LIST, ADDED = (
+    f"{{{NAMESPACES[prefix]}}}{name}"
+    for prefix, name in (
+        ("dc", "description"), ("dc", "subject"), ("tiff", "ImageDescription"),
+        ("lr", "hierarchicalSubject"), ("digiKam", "TagsList"), ("albumcaption", "Added"),
+    )
+)  # fmt: skip
+_CAPTIONS = (DESCRIPTION, IMAGE_DESCRIPTION, f"{_EXIF}UserComment", "{http://ns.acdsee.com/iptc/1.0/}notes")
+_TAG_TREES = {
+    HIERARCHY: "|",
+    TAGS_LIST: "/",
+    "{http://ns.microsoft.com/photo/1.0/}LastKeywordXMP": "/",
+    "{http://ns.microsoft.com/photo/1.0}LastKeywordXMP": "/",
+    "{http://ns.iview-multimedia.com/mediapro/1.0/}CatalogSets": "|",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    """What we put into a sidecar. It is kept there too, as JSON, and so goes wherever the sidecar goes."""
+
+    version: int = 1
+    ours: list[str] = field(default_factory=list)
+    """The caption and the tags."""
+    copied: dict[str, list[str]] = field(default_factory=dict)
+    """By property's local name: the owner's tags from other fields, which ours would have hidden."""
+    filler: dict[str, str] = field(default_factory=dict)
+    """By property's local name: a camera's text that our caption took the place of."""
+    refused: list[str] = field(default_factory=list)
+    """Text of ours that a person deleted."""
+    is_new: bool = False
+    """There was no sidecar before."""
+
+    def items(self, name: str) -> list[str]:
+        return [*self.ours, *self.copied.get(local_name(name), ())]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +67,16 @@ class Xmp:
     facts: Facts
     created: Stamp | None = None
     """When the file was made, which editors also set; it counts only where nothing better is known."""
+    ours: tuple[str, ...] = ()
+    """The caption and tags that we wrote, which are left out of `facts`."""
 
 
 def read_xmp(packet: bytes, source: str) -> Xmp:
-    found = _properties(packet)
+    found = properties(parse(packet))
+    added = added_to(found)
+    if added:
+        for name in (SUBJECT, HIERARCHY, TAGS_LIST):
+            found[name] = [item for item in found.get(name, ()) if item not in added.items(name)]
 
     def first(name: str) -> str:
         return next(iter(found.get(name, ())), "")
@@ -43,9 +92,9 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
 
     rating = float(first(f"{_XMP}Rating")) if _NUMBER.fullmatch(first(f"{_XMP}Rating")) else None
     rating = rating if rating is not None and -1 <= rating <= 5 else None
-    paths = [path.split("|") for path in found.get(_HIERARCHY, [])]
-    paths += [path.split("/") for path in found.get(f"{_DIGIKAM}TagsList", [])]
-    keywords = dict.fromkeys([*found.get(_SUBJECT, []), *(path[-1] for path in paths)])
+    paths = [path.split("|") for path in found.get(HIERARCHY, [])]
+    paths += [path.split("/") for path in found.get(TAGS_LIST, [])]
+    keywords = dict.fromkeys([*found.get(SUBJECT, []), *(path[-1] for path in paths)])
     # darktable tags every file with its own bookkeeping.
     automatic = {part for path in paths if path[0] == "darktable" for part in path}
     facts = Facts(
@@ -55,8 +104,47 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         favourite=first(f"{_DIGIKAM}PickLabel") == "3",
         rejected=first(f"{_DIGIKAM}PickLabel") == "1" or rating == -1,
         keywords=tuple(keyword for keyword in keywords if keyword and keyword not in automatic),
+        captions=captions_in(found),
+        tag_paths=tags_in(found),
     )
-    return Xmp(facts, date(f"{_XMP}CreateDate"))
+    ours = tuple(added.ours) if added else ()
+    return Xmp(without(facts, ours), date(f"{_XMP}CreateDate"), ours)
+
+
+def without(facts: Facts, ours: Collection[str]) -> Facts:
+    """Photo managers copy a sidecar's text into other fields, and into the photo. That does not make it the owner's."""
+    if not ours:
+        return facts
+    return replace(
+        facts,
+        keywords=tuple(keyword for keyword in facts.keywords if keyword not in ours),
+        captions=tuple(caption for caption in facts.captions if caption not in ours),
+        tag_paths=tuple(path for path in facts.tag_paths if len(path) > 1 or path[0] not in ours),
+    )
+
+
+def captions_in(found: Mapping[str, list[str]]) -> tuple[str, ...]:
+    return values.captions(*(text for name in _CAPTIONS for text in found.get(name, ())))
+
+
+def tags_in(found: Mapping[str, list[str]]) -> tuple[tuple[str, ...], ...]:
+    trees = (tuple(item.split(joint)) for name, joint in _TAG_TREES.items() for item in found.get(name, ()) if item)
+    return tuple(dict.fromkeys([*trees, *values.flat_tags(found.get(SUBJECT, ()))]))
+
+
+def added_to(found: Mapping[str, list[str]]) -> Added | None:
+    if ADDED not in found:
+        return None
+    try:
+        added = Added(**json.loads(found[ADDED][0]))
+        copied = (item for items in added.copied.values() for item in items)
+        if added.version == 1 and all(
+            isinstance(text, str) for text in (*added.ours, *added.refused, *added.filler.values(), *copied)
+        ):
+            return added
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise UnreadableError("its record of what album-caption added is damaged, or from a newer version")
 
 
 def read_embedded_xmp(packet: bytes | None) -> Xmp:
@@ -67,18 +155,29 @@ def read_embedded_xmp(packet: bytes | None) -> Xmp:
         return Xmp(Facts())
 
 
-def _properties(packet: bytes) -> dict[str, list[str]]:
-    """Each top-level property's values, whether written as an attribute, an element or a list."""
+def parse(packet: bytes) -> etree._Element:
     try:
-        root = etree.fromstring(packet, etree.XMLParser(resolve_entities=False, no_network=True))
+        return etree.fromstring(packet, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"not valid XMP: {error.msg}") from error
+
+
+def descriptions(root: etree._Element) -> Iterator[etree._Element]:
+    for rdf in root.iter(f"{RDF}RDF"):
+        yield from rdf.iterchildren(f"{RDF}Description")
+
+
+def properties(root: etree._Element) -> dict[str, list[str]]:
+    """Each top-level property's values, whether written as an attribute, an element or a list."""
     found: dict[str, list[str]] = {}
-    for rdf in root.iter(f"{_RDF}RDF"):
-        for description in rdf.iterchildren(f"{_RDF}Description"):
-            for name, value in description.items():
-                found[str(name)] = [str(value).strip()]
-            for element in description.iterchildren("*"):
-                items = element.findall(f"*/{_RDF}li") or [element]
-                found[element.tag] = [(item.text or "").strip() for item in items]
+    for description in descriptions(root):
+        for name, value in description.items():
+            found.setdefault(str(name), []).append(str(value).strip())
+        for element in description.iterchildren("*"):
+            items = element.findall(f"*/{RDF}li") or [element]
+            found.setdefault(element.tag, []).extend((item.text or "").strip() for item in items)
     return found
+
+
+def local_name(name: str) -> str:
+    return name.rpartition("}")[2]

@@ -53,6 +53,11 @@ def derive_tags(
     return tuple(tags.values())[:count]
 
 
+def caption_tags(caption: str) -> list[str]:
+    """The things that one photo's caption names."""
+    return list(dict.fromkeys(map(spelled, _things(caption))))
+
+
 def _scores(album: Album, evidence: Mapping[Photo, Evidence]) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     for rank, theme in enumerate(album.themes):

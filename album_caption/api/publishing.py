@@ -1,0 +1,76 @@
+"""An album as strangers may see it: without people's names, and without any town that may be home."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from album_caption.album import Album
+from album_caption.api.albums import albums_of
+from album_caption.api.session import Session
+from album_caption.errors import AlbumError
+from album_caption.export.home import Homes, Public, Secrets
+from album_caption.options import options_for
+from album_caption.photos.folder import read_album
+from album_caption.photos.gazetteer import plain
+from album_caption.photos.scan import scan
+from album_caption.progress import Progress
+
+PEOPLE_TAGS = frozenset(("people", "persons", "personen", "personnes", "personas", "persone", "faces"))
+"""Photo managers keep names under such a parent tag."""
+
+
+class Publisher:
+    def __init__(
+        self, publish: Sequence[str], home: Sequence[str], given: dict[str, Any], by_trip: bool, session: Session
+    ) -> None:
+        self._publish, self._given, self._by_trip, self._session = publish, given, by_trip, session
+        self._homes = Homes(home)
+        self._learned: Path | None = None
+        self._nameless: tuple[Path | None, list[Album]] = None, []
+        self._mentioned: set[str] = set()
+
+    def prepare(self, album: Album, within: Path | None) -> Public:
+        people: set[str] = set()
+        if "names" not in self._publish:
+            people = {*album.people, *(name for key in album.key_photos for name in key.people)}
+            if people:
+                album = self._without_names(album, within)
+            paths = (path for photo in album.photos for path in photo.facts.tag_paths)
+            people |= {path[-1] for path in paths if len(path) > 1 and path[0].casefold() in PEOPLE_TAGS}
+            album = replace(album, tags=tuple(tag for tag in album.tags if tag not in people))
+        secrets = Secrets() if "home" in self._publish else self._towns(album, within)
+        # A folder is often named after someone, by their first name alone.
+        words = {plain(word) for name in people for word in (name, *name.split())}
+        return Public(secrets.scrub_album(album), secrets, replace(secrets, names=secrets.names | words))
+
+    def _without_names(self, album: Album, within: Path | None) -> Album:
+        if self._nameless[0] != album.folder or not self._by_trip:
+            given = self._given | {"names": False}
+            again = albums_of(album.folder, given, self._session, "trip" if self._by_trip else "album", within)
+            self._nameless = album.folder, list(again)
+        keys = [key.file for key in album.key_photos]
+        for other in self._nameless[1]:
+            if [key.file for key in other.key_photos] == keys and other.events[0].id == album.events[0].id:
+                return other
+        raise AlbumError(f"cannot leave out the names in {album.folder}: it changed, or had other options")
+
+    def _towns(self, album: Album, within: Path | None) -> Secrets:
+        is_placed = any(photo.facts.position for photo in album.photos)
+        root = within or (album.folder if self._by_trip else None)
+        if not root:
+            self._homes.learn(album.photos)
+        elif is_placed and root != self._learned:
+            options, self._learned = options_for(root, self._given), root
+            self._homes.learn(
+                read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
+            )
+        secrets, doubted = self._homes.secrets(album)
+        said = " ".join(str(part.place) for part in (album, *album.events) if part.place)
+        if new := [town for town in doubted if town in said and town not in self._mentioned]:
+            self._mentioned.update(new)
+            self._session.progress.note(
+                f"left out {', '.join(new)}, which may be your home; "
+                "--home TOWN hides only that town's area, and --publish home nothing"
+            )
+        return secrets

@@ -1,0 +1,161 @@
+"""Writing finished albums for other programs to read."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from album_caption.album import Album
+from album_caption.api.session import SHARED, Session
+from album_caption.errors import AlbumError, UsageError
+from album_caption.export import json_format, markdown, names, signed
+from album_caption.export.edits import Edit, Outcome, apply
+from album_caption.export.job import Job
+from album_caption.options import Options, options_for
+from album_caption.photos.scan import scan
+
+if TYPE_CHECKING:
+    from album_caption.api.publishing import Publisher
+    from album_caption.export.site import Site
+
+Format = Literal["html", "xmp", "hugo", "sigal", "markdown", "json", "txt"]
+Private = Literal["names", "home"]
+PUBLISHED, PER_PHOTO = {"html", "hugo", "sigal"}, {"xmp", "hugo", "sigal", "txt"}
+
+
+@dataclass
+class Writer:
+    """Writes albums one at a time; `finish` then writes their index page. Fields are the options of `describe`."""
+
+    formats: Sequence[str]
+    out: Path | None = None
+    dry_run: bool = False
+    all_captions: bool = False
+    explain: bool = False
+    lightroom: bool = False
+    publish: Sequence[str] = ()
+    home: Sequence[str] = ()
+    by: Literal["album", "trip", "folder"] = "album"
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of `Options` that the albums were described with."""
+    session: Session = SHARED
+
+    def __post_init__(self) -> None:
+        for name in ("formats", "publish", "home"):
+            value = getattr(self, name)
+            setattr(self, name, tuple(dict.fromkeys([value] if isinstance(value, str) else value)))
+        self.out = Path(self.out) if self.out else None
+        Options(**self.given)
+        self._check()
+        if self.home and PUBLISHED & set(self.formats):
+            # A misspelt town should not wait for the models.
+            _ = self._publisher
+
+    def _check(self) -> None:
+        formats = set(self.formats)
+        for values, choices in ((formats, Format), (set(self.publish), Private)):
+            if wrong := sorted(values - set(get_args(choices))):
+                raise UsageError(f"{wrong[0]!r} is not one of {', '.join(get_args(choices))}")
+        for option, is_given, needs in (
+            ("--out", self.out, get_args(Format)),
+            ("--dry-run", self.dry_run, get_args(Format)),
+            ("--all-captions", self.all_captions, PER_PHOTO),
+            ("--lightroom", self.lightroom, {"xmp"}),
+            ("--publish", self.publish, PUBLISHED),
+        ):
+            if is_given and formats.isdisjoint(needs):
+                raise UsageError(f"{option} needs --write {'|'.join(sorted(needs))}")
+        if {"hugo", "sigal"} <= formats:
+            raise UsageError("hugo and sigal both use index.md, and one file cannot serve both")
+        if self.by == "trip" and formats & {"hugo", "sigal"} and not self.out:
+            raise UsageError("a folder has one index.md, so hugo and sigal need --out to go with --by trip")
+
+    def write(self, album: Album, within: Path | None = None) -> list[Outcome]:
+        """What became of each file. `within` is the folder that was split, for `by="folder"`.
+
+        Raises AlbumCaptionError if a file could not be written, after writing all the others.
+        """
+        return checked(list(self.attempt(album, within)))
+
+    def finish(self) -> list[Outcome]:
+        """Write the index, if there are several web pages."""
+        return checked(list(self._site.finish())) if "html" in self.formats else []
+
+    def attempt(self, album: Album, within: Path | None = None) -> Iterator[Outcome]:
+        """As `write`, but a failure is one more outcome."""
+        root, trip = self.out or album.folder, names.trip_part(album) if self.by == "trip" else ""
+        plain = self._plain_captions(album, within) if self.all_captions or "txt" in self.formats else {}
+        public = self._publisher.prepare(album, within) if PUBLISHED & set(self.formats) else None
+        for kind in self.formats:
+            if public and kind == "html":
+                yield from self._site.write(public, trip, within)
+                continue
+            shown, captions = album, plain if self.all_captions or kind == "txt" else {}
+            stem = names.out_name(album.folder) + (trip if kind in ("markdown", "json") else "")
+            if public and kind in PUBLISHED:
+                shown, stem = public.album, public.out_name + trip
+                captions = {file: public.secrets.scrub(text, is_prose=True) for file, text in captions.items()}
+            captions = captions | {key.file: key.caption for key in shown.key_photos}
+            job = Job(shown, captions, self.out and self.out / stem)
+            page = root / (stem if self.out else names.IN_ALBUM + trip)
+            yield from apply(list(self._edits(kind, job, page, within)), root, dry_run=self.dry_run)
+
+    def _edits(self, kind: str, job: Job, page: Path, within: Path | None) -> Iterator[Edit]:
+        """`page` is the path of a format that is one file, without its suffix."""
+        if kind == "markdown":
+            way = Path(os.path.relpath(job.album.folder.resolve(), page.parent.resolve())).as_posix()
+            yield signed.edit(Path(f"{page}.md"), markdown.render(job.album, f"{way}/" if self.out else ""))
+        elif kind == "json":
+            yield signed.edit(Path(f"{page}.json"), json_format.render(job.album, explain=self.explain))
+        elif kind == "xmp":
+            from album_caption.export import xmp
+
+            yield from xmp.edits(job, lightroom=self.lightroom)
+        elif kind == "hugo":
+            from album_caption.export import hugo
+
+            yield from hugo.edits(job, has_albums_below=bool(within and not self.out and _has_albums_below(job.album)))
+        else:
+            from album_caption.export import sigal, txt
+
+            yield from (sigal if kind == "sigal" else txt).edits(job)
+
+    def _plain_captions(self, album: Album, within: Path | None) -> dict[str, str]:
+        """Of the photos that are not key photos."""
+        from album_caption.models.requests import Request
+
+        keys = {key.photo for key in album.key_photos}
+        photos = [photo for photo in album.photos if photo not in keys]
+        models = self.session.models(options_for(album.folder, self.given, within))
+        captions = {}
+        for photo, result in zip(photos, models.write([(photo, [Request()]) for photo in photos]), strict=True):
+            if isinstance(result, list):
+                captions[photo.file] = result[0].text
+            else:
+                self.session.progress.note(f"no caption for {photo.path}: {result}")
+        return captions
+
+    @cached_property
+    def _publisher(self) -> "Publisher":
+        from album_caption.api.publishing import Publisher
+
+        return Publisher(self.publish, self.home, dict(self.given), self.by == "trip", self.session)
+
+    @cached_property
+    def _site(self) -> "Site":
+        from album_caption.export.site import Site
+
+        return Site(self.out, explain=self.explain, dry_run=self.dry_run)
+
+
+def checked(outcomes: list[Outcome]) -> list[Outcome]:
+    if failed := [outcome for outcome in outcomes if outcome.action == "failed"]:
+        more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
+        raise AlbumError(f"{failed[0].path} is kept as it was: {failed[0].reason}{more}")
+    return outcomes
+
+
+def _has_albums_below(album: Album) -> bool:
+    return any("/" in item.file for item in scan(album.folder))

@@ -1,0 +1,68 @@
+"""What a file was before we wrote it, where it cannot tell that itself. Records lie in a hidden folder beside it.
+
+A caption in a .txt file has no room for a mark, and a sidecar that was merged has lost its exact layout.
+A record is one line of JSON, and then the earlier bytes.
+"""
+
+import hashlib
+import json
+import os
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from album_caption.errors import UnreadableError
+from album_caption.files import write_bytes
+
+FOLDER, SUFFIX, VERSION = ".album-caption", ".undo", 1
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    before: bytes | None
+
+
+def keep(path: Path, versions: list[bytes | None], before: bytes | None) -> None:
+    """While the file is one of these `versions`, all but `before` is ours."""
+    checksums = [_checksum(version) for version in versions if version is not None]
+    head = json.dumps({"version": VERSION, "checksums": checksums, "existed": before is not None})
+    # The copy is as private as the file.
+    write_bytes(place_of(path), f"{head}\n".encode() + (before or b""), like=path)
+
+
+def recall(path: Path, present: bytes) -> Record | None:
+    """None if we have no record of the file, or it has been edited since."""
+    if not (place := place_of(path)).is_file():
+        return None
+    line, _, before = place.read_bytes().partition(b"\n")
+    with suppress(ValueError, TypeError, KeyError):
+        if (head := json.loads(line))["version"] == VERSION:
+            return Record(before if head["existed"] else None) if _checksum(present) in head["checksums"] else None
+    raise UnreadableError(f"its record {place} is damaged, or from a newer version")
+
+
+def forget(path: Path) -> None:
+    place_of(path).unlink(missing_ok=True)
+    with suppress(OSError):  # Other records are left.
+        (path.parent / FOLDER).rmdir()
+
+
+def forget_all(folder: Path, but: list[Path]) -> None:
+    """Also the records of files that were edited or deleted."""
+    if (folder / FOLDER).is_dir() and not (folder / FOLDER).is_symlink():
+        for place in set((folder / FOLDER).glob(f"*{SUFFIX}")) - set(map(place_of, but)):
+            place.unlink()
+        with suppress(OSError):
+            (folder / FOLDER).rmdir()
+
+
+def place_of(path: Path) -> Path:
+    if (folder := path.parent / FOLDER).is_symlink():
+        raise UnreadableError(f"{folder} is a link")
+    # A copy to or from a Mac may change how a name's accents are stored.
+    return folder / (_checksum(os.fsencode(unicodedata.normalize("NFC", path.name))) + SUFFIX)
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]

@@ -1,0 +1,56 @@
+"""Where the web pages of a run go, and the index that links them."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from album_caption.export import html, names, signed
+from album_caption.export.edits import Edit, Outcome, apply
+from album_caption.export.home import Public
+
+
+class Site:
+    def __init__(self, out: Path | None, *, explain: bool, dry_run: bool) -> None:
+        self._out, self._explain, self._dry_run = out, explain, dry_run
+        self._folder = out
+        """Of the index: without --out, the first folder that was named."""
+        self._cards: dict[Path, html.Card] = {}
+        self._removed: set[Path] = set()
+        self._unlinkable: list[tuple[Public, str]] = []
+
+    def write(self, public: Public, trip: str, within: Path | None) -> Iterator[Outcome]:
+        album = public.album
+        self._folder = self._folder or within or album.folder
+        if self._out:
+            yield from self._write_beside_index(public, trip, self._out)
+            return
+        text, card = html.render(album, explain=self._explain)
+        page, way = album.folder / f"{names.IN_ALBUM}{trip}.html", os.path.relpath(album.folder, self._folder)
+        yield from apply([signed.edit(page, text)], album.folder, dry_run=self._dry_run)
+        if public.in_names.scrub(way) == way:
+            self._cards[page] = card
+        else:
+            # A link to this page would give away what its folder is named after.
+            self._unlinkable.append((public, trip))
+
+    def finish(self) -> Iterator[Outcome]:
+        if not self._folder or not (self._out or len(self._cards) + len(self._unlinkable) > 1):
+            return
+        for public, trip in self._unlinkable:
+            yield from self._write_beside_index(public, trip, self._folder)
+        earlier = set(self._out.glob("*.html")) - self._cards.keys() - self._removed if self._out else ()
+        cards = self._cards | {page: card for page in earlier if page.is_file() and (card := html.card_in(page))}
+        if len(cards) > 1:
+            index = self._folder / ("index.html" if self._out else f"{names.IN_ALBUM}-index.html")
+            edit = signed.edit(index, html.render_index(cards, self._folder))
+            yield from apply([edit], self._folder, dry_run=self._dry_run)
+
+    def _write_beside_index(self, public: Public, trip: str, folder: Path) -> Iterator[Outcome]:
+        page = folder / f"{public.out_name}{trip}.html"
+        text, self._cards[page] = html.render(public.album, explain=self._explain)
+        # The page may have had another name, when more was published.
+        older = set(folder.glob(f"*-{names.path_hash(public.album.folder)}{trip}.html")) - {page}
+        older = {path for path in older if public.is_named(path.name.removesuffix(f"{trip}.html"))}
+        self._removed |= older
+        edits = [signed.edit(page, text), *(Edit(path, signed.strip) for path in sorted(older))]
+        yield from apply(edits, folder, dry_run=self._dry_run)

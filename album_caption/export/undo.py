@@ -1,0 +1,53 @@
+"""Taking back what the writers added, from what the files and their records say."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from album_caption.errors import UnreadableError, first_line
+from album_caption.export import lines, records, signed, txt, xmp_merge
+from album_caption.export.edits import Edit, Outcome, apply
+
+# A copy that a person saved under a name of their own is theirs.
+_PAGE = re.compile(r"(album-caption|.*-[0-9a-f]{6})(-[\w-]+)?\.(md|json|html)|index\.html", re.DOTALL)
+_OUT_FOLDER = re.compile(r".*-[0-9a-f]{6}(-[\w-]+)?", re.DOTALL)
+
+
+def take_back(root: Path, *, dry_run: bool = False) -> Iterator[Outcome]:
+    """In `root` and all its subfolders. Links are not followed."""
+    errors: list[OSError] = []
+    emptied: set[Path] = set()
+    for place, folders, names in os.walk(root, onerror=errors.append):
+        folder = Path(place)
+        has_records = records.FOLDER in folders
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        edits = (_edit(folder / name, has_records) for name in sorted(names))
+        outcomes = list(apply([edit for edit in edits if edit], root, dry_run=dry_run))
+        yield from outcomes
+        if not dry_run and not any(outcome.action == "failed" for outcome in outcomes):
+            records.forget_all(folder, but=[outcome.path for outcome in outcomes if outcome.reason])
+            if any(outcome.action == "removed" for outcome in outcomes):
+                emptied |= {folder.relative_to(root), *folder.relative_to(root).parents}
+    for folder in sorted(emptied, reverse=True):
+        if any(map(_OUT_FOLDER.fullmatch, (root.name, *folder.parts))):
+            with suppress(OSError):  # Something of theirs is in it.
+                (root / folder).rmdir()
+    yield from (Outcome(Path(error.filename), "failed", first_line(error)) for error in errors)
+
+
+def _edit(path: Path, has_records: bool) -> Edit | None:
+    suffix = path.suffix.lower()
+    strips = {".xmp": xmp_merge.strip, ".md": lines.strip} | ({".txt": txt.strip} if has_records else {})
+    strip = _strip_page if _PAGE.fullmatch(path.name) else strips.get(suffix)
+    return Edit(path, strip) if strip and not path.is_symlink() else None
+
+
+def _strip_page(data: bytes) -> bytes | None:
+    if not signed.CHECKSUM.search(data):
+        # A photo's name may end as ours do, and so may sigal's file for it.
+        return lines.strip(data)
+    if signed.strip(data) is not None:
+        raise UnreadableError("it was edited since")
+    return None

@@ -1,0 +1,66 @@
+"""XMP sidecars: which files get one, and what each is told."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+
+from album_caption.album import UNKNOWN, Event, KeyPhoto, Photo
+from album_caption.english.lexicon import spelled
+from album_caption.events.places import place_of
+from album_caption.export import xmp_merge
+from album_caption.export.edits import Edit
+from album_caption.export.job import Job, with_suffix
+from album_caption.photos.kinds import RAW, extension
+from album_caption.words.scenes import sure_part
+from album_caption.words.tags import caption_tags
+
+
+def edits(job: Job, *, lightroom: bool = False) -> Iterator[Edit]:
+    listing = cache(lambda folder: _sidecars_in(job.album.folder / folder))
+    for event in job.album.events:
+        keys = {key.file: key for key in event.key_photos}
+        for photo in event.photos:
+            caption = job.captions.get(photo.file, "")
+            tags = [*_event_tags(event, photo), *_own_tags(caption, keys.get(photo.file))]
+            add = partial(xmp_merge.add, caption, tags, photo.facts)
+            names: list[str] = []
+            for file in (photo.file, *photo.twins):
+                folder, slash, name = file.rpartition("/")
+                names += [folder + slash + found for found in _names(name, listing(folder), lightroom)]
+            yield from (Edit(job.target(name), xmp_merge.strip, add, job.seed(name)) for name in dict.fromkeys(names))
+
+
+def _names(name: str, present: dict[str, list[str]], lightroom: bool) -> list[str]:
+    """The sidecars that the file has, or else a new one. A second would hide the first from some programs."""
+    long, short = f"{name}.xmp", with_suffix(name, ".xmp")
+    names = [*present[long.lower()], *present[short.lower()]]
+    if lightroom and extension(name) in RAW and not present[short.lower()]:
+        names.append(short)
+    return names or [long]
+
+
+def _sidecars_in(folder: Path) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    with suppress(OSError):  # Writing there will say what is wrong.
+        for name in sorted(os.listdir(folder)):  # noqa: PTH208
+            found[name.lower()].append(name)
+    return found
+
+
+def _event_tags(event: Event, photo: Photo) -> Iterator[str]:
+    """What is true of every photo of the event."""
+    if event.vote.name != UNKNOWN:
+        yield spelled(event.vote.name.replace("_", " "))
+    # Of two towns, only the photo's own position can say which is its.
+    if place := place_of([photo]) if event.place and " and " in event.place.name else event.place:
+        yield place.name.removeprefix("the ")
+
+
+def _own_tags(caption: str, key: KeyPhoto | None) -> list[str]:
+    if not key:
+        return caption_tags(caption) if caption else []
+    names = {word for name in key.people for word in name.lower().split()}
+    return [*(tag for tag in caption_tags(sure_part(key)) if names.isdisjoint(tag.lower().split())), *key.people]
