@@ -9,7 +9,8 @@ from album_caption.album import Album
 from album_caption.api.albums import albums_of
 from album_caption.api.session import Session
 from album_caption.errors import AlbumError
-from album_caption.export.home import Homes, Public, Secrets
+from album_caption.export.home import Homes
+from album_caption.export.public import Public, Secrets
 from album_caption.options import options_for
 from album_caption.photos.folder import read_album
 from album_caption.photos.gazetteer import plain
@@ -66,7 +67,7 @@ class Publisher:
                 read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
             )
         secrets, doubted = self._homes.secrets(album)
-        said = " ".join(str(part.place) for part in (album, *album.events) if part.place)
+        said = " ".join(place.name for place in (album.place, *(event.place for event in album.events)) if place)
         if new := [town for town in doubted if town in said and town not in self._mentioned]:
             self._mentioned.update(new)
             self._session.progress.note(

@@ -43,6 +43,7 @@ class Writer:
     session: Session = SHARED
 
     def __post_init__(self) -> None:
+        self.home = self.home or [town for town in os.environ.get("ALBUM_CAPTION_HOME", "").split(";") if town]
         for name in ("formats", "publish", "home"):
             value = getattr(self, name)
             setattr(self, name, tuple(dict.fromkeys([value] if isinstance(value, str) else value)))
@@ -85,6 +86,10 @@ class Writer:
 
     def attempt(self, album: Album, within: Path | None = None) -> Iterator[Outcome]:
         """As `write`, but a failure is one more outcome."""
+        if not self.formats:
+            return
+        from album_caption.export.undo import withdraw_gallery
+
         root, trip = self.out or album.folder, names.trip_part(album) if self.by == "trip" else ""
         plain = self._plain_captions(album, within) if self.all_captions or "txt" in self.formats else {}
         public = self._publisher.prepare(album, within) if PUBLISHED & set(self.formats) else None
@@ -97,6 +102,8 @@ class Writer:
             if public and kind in PUBLISHED:
                 shown, stem = public.album, public.out_name + trip
                 captions = {file: public.secrets.scrub(text, is_prose=True) for file, text in captions.items()}
+                for folder in public.earlier(self.out, trip) if self.out else ():
+                    yield from withdraw_gallery(folder, dry_run=self.dry_run)
             captions = captions | {key.file: key.caption for key in shown.key_photos}
             job = Job(shown, captions, self.out and self.out / stem)
             page = root / (stem if self.out else names.IN_ALBUM + trip)
@@ -153,7 +160,7 @@ class Writer:
 def checked(outcomes: list[Outcome]) -> list[Outcome]:
     if failed := [outcome for outcome in outcomes if outcome.action == "failed"]:
         more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
-        raise AlbumError(f"{failed[0].path} is kept as it was: {failed[0].reason}{more}")
+        raise AlbumError(f"cannot write {failed[0].path}: {failed[0].reason}{more}")
     return outcomes
 
 

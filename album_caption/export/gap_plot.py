@@ -34,9 +34,9 @@ def gap_plot(album: Album) -> Plot | None:
     def height(seconds: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * math.log(max(seconds, 1)) / math.log(top), 1)
 
-    within, between, cut = [], [], []
+    within, between, cut = list[str](), list[str](), list[str]()
     for index, (seconds, event, following) in enumerate(pauses):
-        dots: list[str] = within if event is following else between
+        dots = within if event is following else between
         dots.append(f"M{LEFT + step * (index + 0.5):.1f} {height(seconds)}h0")
         if event.gap and (not index or event is not pauses[index - 1][1]):
             end = min(len(pauses), index + len(event.photos))

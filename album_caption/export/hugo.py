@@ -15,7 +15,7 @@ from album_caption.export import lines, markdown
 from album_caption.export.edits import Edit
 from album_caption.export.job import Job, one_line
 
-_RESOURCES = re.compile(r"resources:\s*(#.*)?", re.IGNORECASE)
+_RESOURCES = re.compile(r"(resources:|resources *= *\[|\s*\[\[resources]])\s*(#.*)?", re.IGNORECASE)
 
 
 def edits(job: Job, *, has_albums_below: bool = False) -> Iterator[Edit]:
@@ -40,24 +40,33 @@ def _add(job: Job, theirs: bytes | None, present: bytes | None) -> bytes | None:
     known = _parse(matter, is_toml)
 
     ours = [_pair(name, value, is_toml) for name, value in _fields(job).items() if value and name not in known]
-    entries = [_value(entry, is_toml) for entry in _resources(job, known.get("resources"))]
-    listed, at = next(((True, i + 1) for i, line in enumerate(matter) if _RESOURCES.fullmatch(line)), (False, 0))
-    if "resources" in known and not listed:
-        # Their list is in a form that takes no line of ours.
-        entries = []
-    first = next((line for line in matter[at:] if listed and line.lstrip().startswith("-")), "  -")
-    entries = [f"  {entry}," if is_toml else f"{first.partition('-')[0]}- {entry}" for entry in entries]
+    entries, at = _entries(list(_resources(job, known)), matter, is_toml, "resources" in known)
     if not ours and not entries:
         return theirs
     block = entries
-    if entries and not listed:
+    if entries and "resources" not in known:
         block, frame = ["resources = [", *entries, "]"] if is_toml else ["resources:", *entries], [*frame, "resources"]
     # TOML has its plain keys before any table.
-    merged = [*ours, *matter[:at], *block, *matter[at:], f"# {lines.mark(ours + entries, *frame)}"]
+    merged = [*ours, f"# {lines.mark(ours + entries, *frame)}", *matter[:at], *block, *matter[at:]]
     after = _parse(merged, is_toml)
     if any(after.get(name) != value for name, value in known.items() if name != "resources"):
         raise UnreadableError("its front matter is in a form that cannot be merged")
     return text.holding([*old[: start + 1], *merged, *old[end:]])
+
+
+def _entries(entries: list[dict[str, Any]], matter: list[str], is_toml: bool, has_list: bool) -> tuple[list[str], int]:
+    """The entries in the form of the person's own list, and the line at which they go into it."""
+    at, indent = 0, "  "
+    if has_list:
+        start = next((index for index, line in enumerate(matter) if _RESOURCES.fullmatch(line)), None)
+        if start is None:
+            raise UnreadableError("its resources are on one line; put each on a line of its own")
+        if matter[start].lstrip().startswith("[["):
+            tables = (["[[resources]]", *(_pair(*pair, is_toml) for pair in entry.items())] for entry in entries)
+            return ["\n".join(table) for table in tables], start
+        at = start + 1
+        indent = next((line.partition("-")[0] for line in matter[at:] if line.lstrip().startswith("-")), indent)
+    return [f"  {_value(entry, True)}," if is_toml else f"{indent}- {_value(entry, False)}" for entry in entries], at
 
 
 def _fields(job: Job) -> dict[str, Any]:
@@ -71,11 +80,12 @@ def _fields(job: Job) -> dict[str, Any]:
     }
 
 
-def _resources(job: Job, theirs: Any) -> Iterator[dict[str, Any]]:
+def _resources(job: Job, known: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Only what their entries leave open, since in Hugo the first entry to set a value wins."""
+    theirs = known.get("resources")
     entries = [_lowered(entry) for entry in theirs] if isinstance(theirs, list) else []
     titled = [str(entry.get("src", "")).lower() for entry in entries if "title" in entry]
-    has_cover = any(_lowered(entry.get("params")).get("cover") for entry in entries)
+    has_cover = "featured_image" in known or any(_lowered(entry.get("params")).get("cover") for entry in entries)
     captions, cover = job.gallery_captions, None if has_cover else job.gallery_cover
     for file in dict.fromkeys([*filter(None, [cover]), *captions]):
         # src is a pattern.

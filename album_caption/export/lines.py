@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from album_caption.errors import UnreadableError
 
 _MARK = re.compile(r"(?:# )?Added-by-album-caption: *(?P<frame>(?:[a-z]+ )*)v(?P<version>\d+)(?P<sums>(?: \w{8})*)\s*")
+_LIST_ITEM = re.compile(r"(?:\s*#.*\n)*\s*-\s")
+# A TOML table counts as one line, since its lines mean nothing apart.
+_PIECE = re.compile(r"^\[\[resources]](?:\n[ \t]*\w.*)+|^.*", re.MULTILINE)
 _BOM = "\ufeff"
 FENCES = ("---", "+++")
 
@@ -22,17 +25,14 @@ class Text:
 
     @classmethod
     def of(cls, data: bytes | None) -> "Text":
-        try:
-            text = (data or b"").decode()
-        except UnicodeDecodeError as error:
-            raise UnreadableError("it is not UTF-8, which the gallery needs too; save it as that") from error
-        if "\0" in text:
+        text = (data or b"").decode(errors="replace")
+        if text.encode() != (data or b"") or "\0" in text:
             raise UnreadableError("it is not UTF-8, which the gallery needs too; save it as that")
         newline = found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
         return cls(re.split("\r\n?|\n", text.removeprefix(_BOM)), _BOM * text.startswith(_BOM), newline)
 
     def holding(self, lines: Sequence[str]) -> bytes:
-        return (self.start + self.newline.join(lines)).encode()
+        return (self.start + "\n".join(lines).replace("\n", self.newline)).encode()
 
 
 def mark(ours: Sequence[str], *frame: str) -> str:
@@ -48,20 +48,20 @@ def strip(data: bytes) -> bytes | None:
         return data
     if found["version"] != "1":
         raise UnreadableError("a newer version of album-caption wrote it")
-    frame, sums, lines = found["frame"].split(), found["sums"].split(), []
-    for line, following in zip(text.lines, [*text.lines[1:], ""], strict=True):
+    frame, sums, lines = found["frame"].split(), found["sums"].split(), list[str]()
+    pieces = _PIECE.findall("\n".join(text.lines))
+    for line, following in zip(pieces, [*pieces[1:], ""], strict=True):
         # A line that a person continued on the next one has been edited too.
         is_continued = _indent(following) > _indent(line) and not _MARK.fullmatch(following)
         if _checksum(line) in sums and not is_continued:
             sums.remove(_checksum(line))
         elif line != found[0]:
-            lines.append(line)
+            lines += line.split("\n")
     # What frames our lines stays for as long as it frames one of theirs.
     for index, line in enumerate(lines if "resources" in frame else ()):
-        following = "".join(lines[index + 1 : index + 2]).strip()
-        if line == "resources = [" and following == "]":
+        if lines[index : index + 2] == ["resources = [", "]"]:
             del lines[index : index + 2]
-        elif line == "resources:" and not following.startswith(("- ", "#")):
+        elif line == "resources:" and not _LIST_ITEM.match("\n".join(lines[index + 1 :])):
             del lines[index]
     if "fences" in frame and lines[:2] == ["---", "---"]:
         del lines[:2]

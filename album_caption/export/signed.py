@@ -18,7 +18,7 @@ def edit(path: Path, text: str) -> Edit:
 
     def add(theirs: bytes | None, present: bytes | None) -> bytes:
         if theirs is not None:
-            raise UnreadableError("it was written or edited by someone else; move it, or use --out")
+            raise UnreadableError("it was written or edited by someone else, so it is kept; move it, or use --out")
         # A file's name need not be UTF-8.
         return _signed(text.encode(errors="backslashreplace"))
 

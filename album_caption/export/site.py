@@ -6,7 +6,7 @@ from pathlib import Path
 
 from album_caption.export import html, names, signed
 from album_caption.export.edits import Edit, Outcome, apply
-from album_caption.export.home import Public
+from album_caption.export.public import Public
 
 
 class Site:
@@ -41,16 +41,20 @@ class Site:
         earlier = set(self._out.glob("*.html")) - self._cards.keys() - self._removed if self._out else ()
         cards = self._cards | {page: card for page in earlier if page.is_file() and (card := html.card_in(page))}
         if len(cards) > 1:
-            index = self._folder / ("index.html" if self._out else f"{names.IN_ALBUM}-index.html")
+            index = self._folder / "index.html"
+            if not self._out or (os.path.lexists(index) and not _is_ours(index)):
+                index = self._folder / f"{names.IN_ALBUM}-index.html"
             edit = signed.edit(index, html.render_index(cards, self._folder))
             yield from apply([edit], self._folder, dry_run=self._dry_run)
 
     def _write_beside_index(self, public: Public, trip: str, folder: Path) -> Iterator[Outcome]:
         page = folder / f"{public.out_name}{trip}.html"
         text, self._cards[page] = html.render(public.album, explain=self._explain)
-        # The page may have had another name, when more was published.
-        older = set(folder.glob(f"*-{names.path_hash(public.album.folder)}{trip}.html")) - {page}
-        older = {path for path in older if public.is_named(path.name.removesuffix(f"{trip}.html"))}
-        self._removed |= older
-        edits = [signed.edit(page, text), *(Edit(path, signed.strip) for path in sorted(older))]
+        older = public.earlier(folder, f"{trip}.html")
+        self._removed.update(older)
+        edits = [signed.edit(page, text), *(Edit(path, signed.strip) for path in older)]
         yield from apply(edits, folder, dry_run=self._dry_run)
+
+
+def _is_ours(page: Path) -> bool:
+    return page.is_file() and signed.strip(page.read_bytes()) is None

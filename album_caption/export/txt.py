@@ -10,8 +10,7 @@ from album_caption.export.job import Job, one_line, with_suffix
 
 def edits(job: Job) -> Iterator[Edit]:
     for file, caption in job.captions.items():
-        name = with_suffix(file, ".txt")
-        yield Edit(job.target(name), strip, partial(_add, caption))
+        yield Edit(job.target(with_suffix(file, ".txt")), strip, partial(_add, caption))
 
 
 def strip(data: bytes) -> bytes:
@@ -20,6 +19,6 @@ def strip(data: bytes) -> bytes:
 
 
 def _add(caption: str, theirs: bytes | None, present: bytes | None) -> bytes:
-    if theirs and theirs.strip():
+    if theirs is not None:
         raise UnreadableError("it was written or edited by someone else")
     return f"{one_line(caption)}\n".encode()

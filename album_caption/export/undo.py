@@ -30,11 +30,24 @@ def take_back(root: Path, *, dry_run: bool = False) -> Iterator[Outcome]:
             records.forget_all(folder, but=[outcome.path for outcome in outcomes if outcome.reason])
             if any(outcome.action == "removed" for outcome in outcomes):
                 emptied |= {folder.relative_to(root), *folder.relative_to(root).parents}
-    for folder in sorted(emptied, reverse=True):
+    _remove_empty(root, emptied)
+    yield from (Outcome(Path(error.filename), "failed", first_line(error)) for error in errors)
+
+
+def withdraw_gallery(root: Path, *, dry_run: bool) -> Iterator[Outcome]:
+    """Only what hugo and sigal added, since other formats may share the folder."""
+    paths = sorted(root.rglob("*.md"))
+    yield from apply([Edit(path, lines.strip) for path in paths], root.parent, dry_run=dry_run)
+    if not dry_run:
+        _remove_empty(root, {folder for path in paths for folder in path.relative_to(root).parents})
+
+
+def _remove_empty(root: Path, folders: set[Path]) -> None:
+    """Only those that --out made."""
+    for folder in sorted(folders, reverse=True):
         if any(map(_OUT_FOLDER.fullmatch, (root.name, *folder.parts))):
             with suppress(OSError):  # Something of theirs is in it.
                 (root / folder).rmdir()
-    yield from (Outcome(Path(error.filename), "failed", first_line(error)) for error in errors)
 
 
 def _edit(path: Path, has_records: bool) -> Edit | None:

@@ -7,13 +7,16 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from album_caption.album import UNKNOWN, Event, KeyPhoto, Photo
+from album_caption.album import UNKNOWN, Event, Facts, KeyPhoto, Photo
 from album_caption.english.lexicon import spelled
+from album_caption.errors import UnreadableError
 from album_caption.events.places import place_of
 from album_caption.export import xmp_merge
-from album_caption.export.edits import Edit
+from album_caption.export.edits import Edit, read
 from album_caption.export.job import Job, with_suffix
 from album_caption.photos.kinds import RAW, extension
+from album_caption.photos.merge import merge
+from album_caption.photos.xmp import read_xmp
 from album_caption.words.scenes import sure_part
 from album_caption.words.tags import caption_tags
 
@@ -25,12 +28,20 @@ def edits(job: Job, *, lightroom: bool = False) -> Iterator[Edit]:
         for photo in event.photos:
             caption = job.captions.get(photo.file, "")
             tags = [*_event_tags(event, photo), *_own_tags(caption, keys.get(photo.file))]
-            add = partial(xmp_merge.add, caption, tags, photo.facts)
             names: list[str] = []
-            for file in (photo.file, *photo.twins):
-                folder, slash, name = file.rpartition("/")
+            for folder, slash, name in (file.rpartition("/") for file in (photo.file, *photo.twins)):
                 names += [folder + slash + found for found in _names(name, listing(folder), lightroom)]
+            facts = _pooled(photo.facts, [job.album.folder / name for name in names]) if names[1:] else photo.facts
+            add = partial(xmp_merge.add, caption, tags, facts)
             yield from (Edit(job.target(name), xmp_merge.strip, add, job.seed(name)) for name in dict.fromkeys(names))
+
+
+def _pooled(facts: Facts, sidecars: list[Path]) -> Facts:
+    """The album was read with one sidecar for each file, and the owner's words may be in another."""
+    for path in sidecars:
+        with suppress(UnreadableError, OSError):  # Its own edit will report it.
+            facts = merge(facts, read_xmp(read(path) or b"", "sidecar").facts)
+    return facts
 
 
 def _names(name: str, present: dict[str, list[str]], lightroom: bool) -> list[str]:

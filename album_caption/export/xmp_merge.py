@@ -49,6 +49,7 @@ def add(caption: str, tags: Sequence[str], facts: Facts, theirs: bytes | None, p
         held = {one_line(item) for item in found.get(name, ())}
         if copied := [item for item in dict.fromkeys(map(one_line, wanted)) if item and item not in held]:
             added.copied[local_name(name)] = copied
+        added.made.extend([local_name(name)] * (name not in found))
         items = _list(root, block, name, container)
         for item in (*copied, *tags):
             _append(items, etree.SubElement(items, f"{RDF}li"), item)
@@ -62,13 +63,15 @@ def strip(data: bytes) -> bytes | None:
     if xmp.NAMESPACES["albumcaption"].encode() not in data.replace(b"\0", b""):
         return data
     root = _parse(data)
-    if not (added := xmp.added_to(xmp.properties(root))):
+    found = xmp.properties(root)
+    if not (added := xmp.added_to(found)):
         return data
     _remove(root, ADDED)
     for name in (*CAPTION_FIELDS, *TAG_FIELDS):
+        unwanted = _still_ours(name, added, found)
         for element in list(_elements(root, name)):
             items = element.findall(f"*/{RDF}li") or [element]
-            ours = [item for item in items if (item.text or "").strip() in added.items(name)]
+            ours = [item for item in items if (item.text or "").strip() in unwanted]
             for item in [element] if len(ours) == len(items) else ours:
                 _drop(item)
         if local_name(name) in added.filler and name not in xmp.properties(root):
@@ -77,6 +80,14 @@ def strip(data: bytes) -> bytes | None:
         if not len(description) and set(description.keys()) <= {f"{RDF}about"}:
             _drop(description)
     return None if added.is_new and not list(xmp.descriptions(root)) else _serialised(root)
+
+
+def _still_ours(name: str, added: Added, found: dict[str, list[str]]) -> set[str]:
+    # A list of ours that the owner has added to must go on holding all their tags.
+    is_taken_over = local_name(name) in added.made and not set(found.get(name, ())) <= set(added.items(name))
+    # A tag that they have filed under a parent is theirs now.
+    filed = {path[-1] for path in xmp.tags_in(found) if len(path) > 1 and name == xmp.SUBJECT}
+    return set(added.ours if is_taken_over else added.items(name)) - (filed & set(added.ours))
 
 
 def _refused(present: bytes | None) -> list[str]:
@@ -99,7 +110,6 @@ def _parse(data: bytes | None) -> Element:
 
 
 def _serialised(root: Element) -> bytes:
-    # Exiv2 knows a sidecar by its start, and accepts this one.
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root.getroottree(), encoding="utf-8") + b"\n"
 
 
@@ -116,7 +126,8 @@ def _elements(root: Element, name: str) -> Iterator[Element]:
     """The property's elements. One that was written as an attribute becomes an element."""
     for description in xmp.descriptions(root):
         if name in description.attrib:
-            etree.SubElement(description, name).text = description.attrib.pop(name, "")
+            etree.SubElement(description, name).text = description.get(name)
+            del description.attrib[name]
         yield from description.findall(name)
 
 

@@ -2,12 +2,14 @@
 
 import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, BinaryIO
 
 import exifread
-from PIL.ExifTags import GPS, Base
+from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
 
 from album_caption.album import Facts, Stamp
 from album_caption.photos import values
@@ -52,25 +54,18 @@ class Exif:
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
-            captions=values.captions(self.text(Base.ImageDescription), self._comment(), self._wide(Base.XPComment)),
+            captions=values.captions(
+                self.text(Base.ImageDescription), self.text(Base.UserComment), self._wide(Base.XPComment)
+            ),
             tag_paths=values.flat_tags(self._wide(Base.XPKeywords).split(";")),
         )
 
-    def _bytes(self, tag: int) -> bytes:
-        value = self.main.get(tag)
-        is_bytes = isinstance(value, list) and all(isinstance(item, int) and 0 <= item < 256 for item in value)
-        return bytes(value or ()) if is_bytes else b""
-
     def _wide(self, tag: int) -> str:
         """Windows keeps its own fields as UTF-16."""
-        return self._bytes(tag).decode("utf-16-le", "replace").rstrip("\0")
-
-    def _comment(self) -> str:
-        """The user comment, after the eight bytes that name its encoding. Cameras also keep binary data there."""
-        data = self._bytes(Base.UserComment)
-        text = data[8:].replace(b"\0", b"").decode(errors="replace")
-        is_text = data.startswith(b"UNICODE") or "".join(text.split()).isprintable()
-        return self.text(Base.UserComment) or (text if is_text else "")
+        try:
+            return bytes(list(self.main.get(tag, ()))).decode("utf-16-le", "replace").rstrip("\0")
+        except (TypeError, ValueError):
+            return ""
 
     def _degrees(self, tag: int, reference: int) -> float | None:
         try:
@@ -97,7 +92,22 @@ def read_exif(tiff: BinaryIO) -> Exif:
         directory = name.partition(" ")[0]
         if directory in ("Image", "EXIF", "GPS"):
             (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
+    exif.main[Base.UserComment] = _user_comment(tiff)
     return exif
+
+
+def _user_comment(tiff: BinaryIO) -> str:
+    """exifread gives this only together with the maker's notes, which are slow. Cameras also keep binary data here."""
+    with suppress(Exception):
+        tiff.seek(0)
+        (tags := Image.Exif()).load_from_fp(tiff)
+        data = tags.get_ifd(IFD.Exif).get(Base.UserComment, "")
+        if isinstance(data, str):
+            return data
+        # Eight bytes name the encoding.
+        text = data[8:].replace(b"\0", b"").decode(errors="replace")
+        return text if data.startswith(b"UNICODE") or "".join(text.split()).isprintable() else ""
+    return ""
 
 
 def read_exif_block(block: bytes) -> Exif:

@@ -25,14 +25,16 @@ _NAME_DATE = re.compile(
 )
 _RANDOM_NAME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){2,3}(?:-[0-9a-f]{12})?|(?=\d*[a-f])[0-9a-f]{12,}")
 # What cameras and programs put where a caption goes.
-_FILLER = re.compile(
-    r"[\s\0\ufffd._-]*|.{0,24}digital (still )?camera\W*|(samsung|sony|exif_jpeg|dcim|kodak|minolta)[ _\\/]?"
-    r"(dsc|csc|camera pictures|picture|420|422|\d{3}\w+(\W\S*)?)?|(ascii|unicode|jis|charset=\S+|binary comment)\W*"
-    r"|default|dav|mde|sdr|hdr(pl)?|cof|fbt|oznor\w*|nor|rpt|rhdr|btf|ptr|edf|bmd|mmexport|screenshot|user comments?"
-    r"|(created with|creator: gd-jpeg|lavc\d|lead technologies|file written by|processed with|optimized by).*"
-    r"|applemark|intel\(r\) jpeg.*|acd systems digital imaging|<?untitled>?|(\w+ ?[:=] ?[^;]*;\s*){3,}.*",
-    re.IGNORECASE | re.DOTALL,
+_FILLERS = (
+    r"[\s\0\ufffd._-]*|default|<?untitled>?|screenshot|user comments?|binary comment|(ascii|unicode|jis)\W*",
+    r"(?-i:[A-Z <]{0,24}DIGITAL (STILL )?CAMERA)\W*|<?(samsung )?digital camera>?|<(digimax|samsung|kenox) .*>",
+    r"(samsung|sony|kodak|minolta)( (dsc|csc|camera pictures))?|exif_jpeg_\w+|dcim\W\d{3}\S*",
+    r"dav|mde|sdr|hdr(pl)?|cof|fbt|oznor\w*|rpt|rhdr|btf|ptr|edf|bmd",  # Huawei's camera modes.
+    r"(created with|creator: gd-jpeg|lavc\d|lead technologies|file written by|processed with vsco|optimized by).*",
+    r"applemark|intel\(r\) jpeg.*|acd systems digital imaging",
+    r'\{".*|[0-9a-z+/=]{32,}|(\w+ ?[:=][^;]*;\s*){3}.*',  # Settings and codes.
 )
+_FILLER = re.compile("|".join(_FILLERS), re.IGNORECASE | re.DOTALL)
 
 
 def captions(*texts: object) -> tuple[str, ...]:

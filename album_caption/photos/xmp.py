@@ -51,6 +51,8 @@ class Added:
     """The caption and the tags."""
     copied: dict[str, list[str]] = field(default_factory=dict)
     """By property's local name: the owner's tags from other fields, which ours would have hidden."""
+    made: list[str] = field(default_factory=list)
+    """The local names of the lists that were not there before."""
     filler: dict[str, str] = field(default_factory=dict)
     """By property's local name: a camera's text that our caption took the place of."""
     refused: list[str] = field(default_factory=list)
@@ -139,7 +141,8 @@ def added_to(found: Mapping[str, list[str]]) -> Added | None:
         added = Added(**json.loads(found[ADDED][0]))
         copied = (item for items in added.copied.values() for item in items)
         if added.version == 1 and all(
-            isinstance(text, str) for text in (*added.ours, *added.refused, *added.filler.values(), *copied)
+            isinstance(text, str)
+            for text in (*added.ours, *added.refused, *added.made, *added.filler.values(), *copied)
         ):
             return added
     except (ValueError, TypeError, AttributeError, RecursionError):

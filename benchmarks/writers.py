@@ -1,0 +1,95 @@
+"""What each writer costs, beside an uncached `describe`. `python benchmarks/writers.py DATA WORK` prints tables.
+
+The small album is 50 camera photos. The large one is 100 links to each of them, in 100 times the events, with 100
+key photos. Describing 5,000 distinct photos takes several minutes, so that baseline is a floor: 100 times what
+decoding and embedding the 50 takes with the model loaded. Every other figure is a whole process.
+"""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import photo_sets
+from speed import OURS, built, measure
+from table import header, row
+
+from album_caption import Album, Options, Session, describe
+from album_caption.api.writing import Writer
+from album_caption.store.records import pack, unpack
+
+FORMATS = ("html", "xmp", "hugo", "sigal", "markdown", "json", "txt")
+PHOTOS, COPIES = 50, 100
+
+
+def linked(album, folder, copies):
+    """The album `copies` times over."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    events = []
+    for copy in range(copies):
+        photos = {}
+        for photo in album.photos:
+            (path := folder / f"{copy:03}-{photo.file}").hardlink_to(photo.path)
+            photos[photo] = replace(photo, path=path, file=path.name)
+        for event in album.events:
+            keys = tuple(replace(key, photo=photos[key.photo]) for key in event.key_photos)
+            events.append(replace(event, photos=tuple(map(photos.get, event.photos)), key_photos=keys))
+    # About one key photo for each day's shooting.
+    step = max(1, len(album.key_photos) * (copies > 1))
+    kept = set([key.file for event in events for key in event.key_photos][::step])
+    events = [replace(e, key_photos=tuple(key for key in e.key_photos if key.file in kept)) for e in events]
+    return replace(album, folder=folder, events=tuple(events), cover=min(kept))
+
+
+def embedding_seconds(folder):
+    session, album = Session(), describe(folder)
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["ALBUM_CAPTION_CACHE"] = empty
+        models = session.models(Options())
+        models.look(album.photos[:1])
+        start = time.perf_counter()
+        models.look(album.photos[1:])
+        return (time.perf_counter() - start) / (len(album.photos) - 1)
+
+
+def main(data, work):
+    source = built(photo_sets.camera_set, data, work / "camera", PHOTOS)
+    shutil.rmtree(small := work / "small", ignore_errors=True)
+    photo_sets.first(source, small, PHOTOS)
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["ALBUM_CAPTION_CACHE"] = cache
+        uncached = measure([*OURS, "describe", small], cache).seconds
+        captions = measure([*OURS, "caption", small], cache).seconds
+        cached = measure([*OURS, "describe", small], cache).seconds
+        floor = built(embedding_seconds, small) * PHOTOS * COPIES
+        print(f"\n{PHOTOS} photos: describe {uncached:.1f} s, cached {cached:.2f} s, other captions {captions:.1f} s")
+        print(f"{PHOTOS * COPIES:,} photos: describe at least {floor:.0f} s")
+
+        album, api = describe(small), [sys.executable, __file__, "--write"]
+        for name, copies in (("few", 1), ("many", COPIES)):
+            (work / f"{name}.json").write_bytes(pack(linked(album, work / name, copies)))
+        header("Format", "50, CLI", "Share", "50, Python", "5,000, Python", "Share", "Again", "`undo`", "Peak GB")
+        for kind in FORMATS:
+            cli = measure([*OURS, "describe", small, "--write", kind], cache).seconds
+            few = measure([*api, kind, work / "few.json"], cache).seconds
+            many, again = (measure([*api, kind, work / "many.json"], cache) for _ in range(2))
+            undo = measure([*OURS, "undo", work / "many", work / "few", small], cache).seconds
+            seconds = [f"{value:.2f}" for value in (cli, few, many.seconds, again.seconds, undo)]
+            shares = f"{cli / uncached:.1%}", f"{many.seconds / floor:.1%}"
+            row(f"`{kind}`", seconds[0], shares[0], *seconds[1:3], shares[1], *seconds[3:], f"{many.gigabytes:.2f}")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--write"]:
+        Writer([sys.argv[2]]).write(unpack(Album, Path(sys.argv[3]).read_bytes()))
+    else:
+        parser = argparse.ArgumentParser(description=__doc__)
+        parser.add_argument("data", type=Path)
+        parser.add_argument("work", type=Path)
+        given = parser.parse_args()
+        main(given.data, given.work.resolve())

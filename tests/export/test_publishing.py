@@ -1,0 +1,121 @@
+"""Names and the home town stay out of html, hugo and sigal."""
+
+import re
+import time
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from album_caption import AlbumCaptionError
+from album_caption.api import publishing
+from album_caption.api.writing import Writer
+from album_caption.export.public import Secrets
+from tests.export.albums import contents, described, shoot, write
+from tests.making import BERLIN, LISBON, PARIS, START, save
+
+every_format = pytest.mark.parametrize("kind", ["html", "hugo", "sigal"])
+
+
+@pytest.fixture(autouse=True)
+def zone():
+    """Sets the machine's time zone, which is UTC until then."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ALBUM_CAPTION_HOME", raising=False)
+
+        def set_zone(name):
+            patch.setenv("TZ", name)
+            time.tzset()
+
+        set_zone("UTC")
+        yield set_zone
+    time.tzset()
+
+
+def published(out):
+    """All names and text, without the pictures."""
+    files = contents(out)
+    return re.sub(r"[\w+/=]{200,}", "", " ".join([*files, *(data.decode() for data in files.values() if data)])).lower()
+
+
+@every_format
+def test_one_album_taken_at_home_does_not_name_the_town(tmp_path, kind):
+    folder = shoot(tmp_path / "2019_Lisboa-lisbonParty", "a.jpg", "b.jpg", position=LISBON)
+    album = described(folder, {"a.jpg": "A sign for Lisbon."}, title="Lisboa birthday")
+    writer = Writer([kind], tmp_path / "out")
+    writer.write(album)
+    writer.write(described(shoot(tmp_path / "other", "a.jpg")))
+    writer.finish()
+    assert "lisbo" not in published(tmp_path / "out")
+    assert "from a day on 15 june 2019" in published(tmp_path / "out")
+
+
+@every_format
+def test_the_town_is_published_if_asked_and_withdrawn_by_a_plain_rerun(tmp_path, kind):
+    album = described(shoot(tmp_path / "Lisbon party", "a.jpg", position=LISBON))
+    write(album, kind, out=tmp_path / "out", publish=["home"])
+    assert "birthday in lisbon" in published(tmp_path / "out")
+    write(album, kind, out=tmp_path / "out")
+    assert "lisbon" not in published(tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("home", "machine", "kind", "is_named"),
+    [
+        ("Lisbon", "UTC", "birthday", True),
+        ("münchen", "UTC", "birthday", True),
+        ("38.7, -9.1", "UTC", "birthday", True),
+        ("Versailles", "America/New_York", "city_trip", False),
+        ((), "UTC", "city_trip", False),
+        ((), "Europe/Berlin", "city_trip", False),
+        ((), "America/New_York", "city_trip", True),
+        ((), "America/New_York", "birthday", False),
+    ],
+)
+def test_a_place_is_named_only_on_evidence_that_it_is_not_home(tmp_path, zone, home, machine, kind, is_named):
+    zone(machine)
+    write(described(shoot(tmp_path, "a.jpg", position=PARIS), kind=kind), "hugo", home=home)
+    assert ("Paris" in (tmp_path / "index.md").read_text()) == is_named
+
+
+def test_a_library_shows_where_home_is_and_the_index_does_not_link_to_its_name(tmp_path):
+    library = tmp_path / "library"
+    for week in range(12):
+        folder, position = ("Lisbon days", LISBON) if week < 7 else ("before", BERLIN)
+        save(library / folder / f"{week or 'a'}.jpg", taken=START - timedelta(weeks=week), position=position)
+    shoot(library / "trip", "a.jpg", position=PARIS)
+    writer = Writer(["html"], by="folder")
+    for name in ("Lisbon days", "before", "trip"):
+        writer.write(described(library / name), library)
+    index = writer.finish()[-1].path.read_text()
+    assert [town in index for town in ("Lisbon", "Berlin", "Paris")] == [False, False, True]
+    assert [(library / link).is_file() for link in re.findall(r'<a href="(.*)"', index)] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("A birthday near São Paulo on 1 May.", "A birthday on 1 May."),
+        ("Early on, in Reading, we see a woman reading.", "Early on, we see a woman reading."),
+        ("A trip in Reading and Bath, 2018 to 2021", "A trip in Bath, 2018 to 2021"),
+        ("A trip in Bath and Reading.", "A trip in Bath."),
+        ("A trip in Sao Paulo and Reading.", "A trip."),
+        ("These photos were taken in Reading. They show a dog.", "They show a dog."),
+    ],
+)
+def test_a_sentence_still_reads_well_without_its_town(text, left):
+    assert Secrets(frozenset({"reading", "saopaulo"})).scrub(text, is_prose=True) == left
+
+
+@every_format
+def test_people_are_named_only_if_asked(tmp_path, kind, monkeypatch):
+    folder = shoot(tmp_path / "Anabel at 5", "a.jpg")
+    named = described(folder, {"a.jpg": "Anabel Lima with a cake."}, title="Anabel", people=("Anabel Lima",))
+    plain = described(folder)
+    monkeypatch.setattr(publishing, "albums_of", lambda folder, given, *rest: [named if given["names"] else plain])
+    write(named, kind, out=tmp_path / "out", publish=["names"])
+    assert "anabel lima with" in published(tmp_path / "out")
+    write(named, kind, out=tmp_path / "out")
+    assert "anabel" not in published(tmp_path / "out")
+    with pytest.raises(AlbumCaptionError, match="other options"):
+        write(replace(described(folder, {}), people=named.people), kind)
