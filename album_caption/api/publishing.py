@@ -1,11 +1,12 @@
 """An album as strangers may see it: without people's names, and without any town that may be home."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from album_caption.album import Album
+from album_caption.album import Album, Photo
 from album_caption.api.albums import albums_of
 from album_caption.api.session import Session
 from album_caption.errors import AlbumError
@@ -22,12 +23,20 @@ PEOPLE_TAGS = frozenset(("people", "persons", "personen", "personnes", "personas
 
 
 class Publisher:
+    """The arguments are a `Writer`'s fields."""
+
     def __init__(
-        self, publish: Sequence[str], home: Sequence[str], given: dict[str, Any], by_trip: bool, session: Session
+        self,
+        publish: Sequence[str],
+        home: Sequence[str],
+        library: Sequence[Path],
+        given: dict[str, Any],
+        by_trip: bool,
+        session: Session,
     ) -> None:
         self._publish, self._given, self._by_trip, self._session = publish, given, by_trip, session
-        self._homes = Homes(home)
-        self._learned: Path | None = None
+        self._homes, self._library = Homes(home), tuple(map(Path, library))
+        self._learned: tuple[Path, ...] = ()
         self._nameless: tuple[Path | None, list[Album]] = None, []
         self._mentioned: set[str] = set()
 
@@ -57,15 +66,12 @@ class Publisher:
         raise AlbumError(f"cannot leave out the names in {album.folder}: it changed, or had other options")
 
     def _towns(self, album: Album, within: Path | None) -> Secrets:
-        is_placed = any(photo.facts.position for photo in album.photos)
-        root = within or (album.folder if self._by_trip else None)
-        if not root:
+        roots = self._library or (within or album.folder,)
+        if roots == (album.folder,) and not (within or self._by_trip):
             self._homes.learn(album.photos)
-        elif is_placed and root != self._learned:
-            options, self._learned = options_for(root, self._given), root
-            self._homes.learn(
-                read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
-            )
+        elif roots != self._learned:
+            self._learned = roots
+            self._homes.learn(photo for root in roots for photo in self._photos_in(root))
         secrets, doubted = self._homes.secrets(album)
         said = " ".join(place.name for place in (album.place, *(event.place for event in album.events)) if place)
         if new := [town for town in doubted if town in said and town not in self._mentioned]:
@@ -75,3 +81,9 @@ class Publisher:
                 "--home TOWN hides only that town's area, and --publish home nothing"
             )
         return secrets
+
+    def _photos_in(self, root: Path) -> list[Photo]:
+        with suppress(AlbumError):  # Describing it will say what is wrong.
+            options = options_for(root, self._given)
+            return read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
+        return []

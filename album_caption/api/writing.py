@@ -37,6 +37,8 @@ class Writer:
     lightroom: bool = False
     publish: Sequence[str] = ()
     home: Sequence[str] = ()
+    library: Sequence[Path] = ()
+    """Folders whose photos together may show where home is. By default, each album's own."""
     by: Literal["album", "trip", "folder"] = "album"
     given: Mapping[str, Any] = field(default_factory=dict)
     """The fields of `Options` that the albums were described with."""
@@ -148,7 +150,7 @@ class Writer:
     def _publisher(self) -> "Publisher":
         from album_caption.api.publishing import Publisher
 
-        return Publisher(self.publish, self.home, dict(self.given), self.by == "trip", self.session)
+        return Publisher(self.publish, self.home, self.library, dict(self.given), self.by == "trip", self.session)
 
     @cached_property
     def _site(self) -> "Site":

@@ -92,7 +92,7 @@ def describe(
     session = Session(TerminalProgress())
     writer = Writer(
         write or (), out, dry_run=dry_run, all_captions=all_captions, explain=explain, lightroom=lightroom,
-        publish=publish or (), home=home or (), by=by, given=given, session=session,
+        publish=publish or (), home=home or (), library=folders, by=by, given=given, session=session,
     )  # fmt: skip
 
     def run(folder: Path, within: Path | None = None) -> None:

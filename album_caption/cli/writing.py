@@ -41,7 +41,7 @@ Home = Annotated[
     list[str] | None,
     Option(
         metavar="TOWN",
-        help="Where you live, so that other places can be published. Repeatable.",
+        help="Where you live, so that other places can be published. Repeatable; or set ALBUM_CAPTION_HOME.",
         rich_help_panel=PANEL,
     ),
 ]

@@ -30,7 +30,7 @@ class Homes:
         self.learn(())
 
     def learn(self, photos: Iterable[Photo]) -> None:
-        """From all that is in the folder, of which an album may be a part. Earlier folders are forgotten."""
+        """From a library, of which an album may be a part. Earlier ones are forgotten."""
         placed = [photo for photo in photos if photo.facts.position and photo.instant is not None]
         instants, self._seen = instants_of(placed), points_of(placed)
         self._weeks, shown = instants // WEEK, home_of(instants, self._seen)
@@ -53,9 +53,10 @@ class Homes:
 
     def _is_away(self, spot: Spot, homes: np.ndarray) -> bool:
         point = to_points(np.array(spot))
+        if np.linalg.norm(homes - point, axis=1).min() <= AWAY_KM:
+            return False
         # People move, and some have two homes.
-        weeks = np.unique(self._weeks[np.linalg.norm(self._seen - point, axis=1) < AWAY_KM])
-        return len(weeks) < HOME_WEEKS and bool(np.linalg.norm(homes - point, axis=1).min() > AWAY_KM)
+        return len(np.unique(self._weeks[np.linalg.norm(self._seen - point, axis=1) < AWAY_KM])) < HOME_WEEKS
 
 
 def _spots(photos: Iterable[Photo]) -> set[Spot]:

@@ -87,6 +87,8 @@ def test_a_library_shows_where_home_is_and_the_index_does_not_link_to_its_name(t
     writer = Writer(["html"], by="folder")
     for name in ("Lisbon days", "before", "trip"):
         writer.write(described(library / name), library)
+    write(described(library / "trip"), "hugo", library=[*library.iterdir(), library / "missing"])
+    assert "Paris" in (library / "trip/index.md").read_text()
     index = writer.finish()[-1].path.read_text()
     assert [town in index for town in ("Lisbon", "Berlin", "Paris")] == [False, False, True]
     assert [(library / link).is_file() for link in re.findall(r'<a href="(.*)"', index)] == [True] * 3
