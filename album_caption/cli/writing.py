@@ -35,7 +35,11 @@ AllCaptions = Annotated[
 Lightroom = Annotated[bool, Option("--lightroom", help="Give RAW files an IMG.xmp sidecar.", rich_help_panel=PANEL)]
 Publish = Annotated[
     list[Private] | None,
-    Option(help="Let html, hugo and sigal show people's names, or the home town. Repeatable.", rich_help_panel=PANEL),
+    Option(
+        metavar="names|home",
+        help="Let html, hugo and sigal show people's names, or the home town. Repeatable.",
+        rich_help_panel=PANEL,
+    ),
 ]
 Home = Annotated[
     list[str] | None,

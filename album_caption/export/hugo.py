@@ -13,7 +13,7 @@ import yaml
 from album_caption.errors import UnreadableError, first_line
 from album_caption.export import lines, markdown
 from album_caption.export.edits import Edit
-from album_caption.export.job import Job, one_line
+from album_caption.export.job import Job, one_line, storable
 
 _RESOURCES = re.compile(r"(resources:|resources *= *\[|\s*\[\[resources]])\s*(#.*)?", re.IGNORECASE)
 
@@ -94,7 +94,7 @@ def _resources(job: Job, known: dict[str, Any]) -> Iterator[dict[str, Any]]:
             entry["title"] = captions[file]
         if file == cover:
             entry["params"] = {"cover": True}
-        if len(entry) > 1 and one_line(file).split() == file.split():
+        if len(entry) > 1 and storable(file) == file:
             yield entry
 
 

@@ -10,7 +10,7 @@ from album_caption.album import Album
 from album_caption.photos.kinds import extension
 
 WEB_KINDS = ("jpg", "jpeg", "png", "gif", "webp")
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +38,16 @@ class Job:
     def gallery_cover(self) -> str | None:
         """The cover, or the first key photo if galleries cannot open that."""
         files = (self.album.cover or "", *(key.file for key in self.album.key_photos))
-        return next((file for file in files if extension(file) in WEB_KINDS and not _NOT_TEXT.search(file)), None)
+        return next((file for file in files if extension(file) in WEB_KINDS and storable(file) == file), None)
 
 
 def one_line(text: str) -> str:
-    """Also without the characters that XML, YAML or UTF-8 cannot hold."""
-    return _NOT_TEXT.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    return storable(" ".join(text.split()))
+
+
+def storable(text: str) -> str:
+    """Without the characters that XML, YAML or UTF-8 cannot hold."""
+    return _NOT_TEXT.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def with_suffix(file: str, suffix: str) -> str:

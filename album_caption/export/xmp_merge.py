@@ -9,7 +9,7 @@ from lxml.etree import _Element as Element
 
 from album_caption.album import Facts
 from album_caption.errors import UnreadableError
-from album_caption.export.job import one_line
+from album_caption.export.job import one_line, storable
 from album_caption.photos import xmp
 from album_caption.photos.xmp import ADDED, RDF, Added, local_name
 
@@ -46,8 +46,8 @@ def add(caption: str, tags: Sequence[str], facts: Facts, theirs: bytes | None, p
     parts = {part for path in paths if len(path) > 1 for part in path}
     for name, (container, joint) in TAG_FIELDS.items() if tags else ():
         wanted = (joint.join(p) if joint else p[-1] for p in paths if not joint or len(p) > 1 or p[0] not in parts)
-        held = {one_line(item) for item in found.get(name, ())}
-        if copied := [item for item in dict.fromkeys(map(one_line, wanted)) if item and item not in held]:
+        held = set(map(storable, found.get(name, ())))
+        if copied := [item for item in dict.fromkeys(storable(w.strip()) for w in wanted) if item and item not in held]:
             added.copied[local_name(name)] = copied
         added.made.extend([local_name(name)] * (name not in found))
         items = _list(root, block, name, container)

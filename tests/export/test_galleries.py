@@ -68,6 +68,7 @@ def test_hugo_sees_the_persons_values_and_ours_for_the_rest(folder, tmp_path, th
     assert page["title"] == ("Mine" if "Mine" in theirs else "Birthday")
     assert page["photos"]["a.jpg"] == ["My cake" if "My cake" in theirs else "A cake.", True]
     assert page["photos"][ODD_NAME][0] == HOSTILE
+    assert not list((tmp_path / "public").rglob(f"*{records.SUFFIX}"))
     assert ("Body." in page["body"], "15 June" in page["description"]) == ("Body." in theirs, True)
 
 
@@ -77,6 +78,7 @@ def test_an_album_with_albums_below_it_is_a_branch_bundle(folder):
 
 
 def test_sigal_builds_a_gallery_with_our_text_as_text(folder, tmp_path):
+    (folder / "index.md").write_text("Author: Me")
     write(described(folder, CAPTIONS, title=HOSTILE, description=f"1. {HOSTILE}", cover=ODD_NAME), "sigal")
     (tmp_path / "sigal.conf.py").write_text("theme = 'photoswipe'\n")
     subprocess.run(
@@ -86,9 +88,8 @@ def test_sigal_builds_a_gallery_with_our_text_as_text(folder, tmp_path):
     assert top.xpath("//*[@class='album_title']/text()") == [HOSTILE]
     assert "b%20%5B1%5D" in top.xpath("//img[@class='album_thumb']/@src")[0]
     assert page.get_element_by_id("description").text_content().strip() == f"1. {HOSTILE}"
-    assert [text.split(" - 2019")[0].split(" - Sat")[0] for text in page.xpath("//figcaption/text()")] == [
-        *CAPTIONS.values()
-    ]
+    assert [text.rpartition(" - ")[0] for text in page.xpath("//figcaption/text()")] == list(CAPTIONS.values())
+    assert not list((tmp_path / "site").rglob(records.FOLDER))
 
 
 @pytest.mark.parametrize("theirs", THEIRS["sigal"])
