@@ -14,7 +14,6 @@ from album_caption.export.home import Homes
 from album_caption.export.public import Public, Secrets
 from album_caption.options import options_for
 from album_caption.photos.folder import read_album
-from album_caption.photos.gazetteer import plain
 from album_caption.photos.scan import scan
 from album_caption.progress import Progress
 
@@ -51,7 +50,7 @@ class Publisher:
             album = replace(album, tags=tuple(tag for tag in album.tags if tag not in people))
         secrets = Secrets() if "home" in self._publish else self._towns(album, within)
         # A folder is often named after someone, by their first name alone.
-        words = {plain(word) for name in people for word in (name, *name.split())}
+        words = {word for name in people for word in name.split()}
         return Public(secrets.scrub_album(album), secrets, replace(secrets, names=secrets.names | words))
 
     def _without_names(self, album: Album, within: Path | None) -> Album:

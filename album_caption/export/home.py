@@ -45,11 +45,15 @@ class Homes:
         else:
             hidden = {spot for spot in spots if not (_is_travel(album) and _is_in_another_zone(best_known_town(spot)))}
         towns = {town for spot in hidden for town in (best_known_town(spot), nearest_town(spot))}
-        names = frozenset(map(plain, [*self._named, *(town.name for town in towns)]))
-        others = {plain(name) for known in {town.other_names for town in towns} for name in known.split("|")}
-        others = {name for name in others if len(name) >= SHORTEST_OTHER_NAME or not name.isascii()}
+        away = {best_known_town(spot) for spot in spots - hidden}
+        named = [name.strip() for name in self._named]
+        secrets = Secrets(
+            frozenset([*named, *(town.name for town in towns)]),
+            _other_names(towns),
+            _other_names(away) | {town.name for town in away},
+        )
         doubted = set() if homes else {best_known_town(spot).name for spot in hidden}
-        return Secrets(names, frozenset(others)), sorted(doubted)
+        return secrets, sorted(doubted)
 
     def _is_away(self, spot: Spot, homes: np.ndarray) -> bool:
         point = to_points(np.array(spot))
@@ -57,6 +61,11 @@ class Homes:
             return False
         # People move, and some have two homes.
         return len(np.unique(self._weeks[np.linalg.norm(self._seen - point, axis=1) < AWAY_KM])) < HOME_WEEKS
+
+
+def _other_names(towns: Iterable[Town]) -> frozenset[str]:
+    names = (name for known in {town.other_names for town in towns} for name in known.split("|"))
+    return frozenset(name for name in names if len(plain(name)) >= SHORTEST_OTHER_NAME or not plain(name).isascii())
 
 
 def _spots(photos: Iterable[Photo]) -> set[Spot]:

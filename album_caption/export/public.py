@@ -1,14 +1,16 @@
 """An album that is fit to publish: taking names out of its text and out of its files' names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from album_caption.album import Album, Place
 from album_caption.export.names import out_name, path_hash
 from album_caption.photos.gazetteer import plain
 
-LONGEST_NAME = 6
+LONGEST_NAME = 12
 """In words."""
 TELLING_LETTERS = 5
 """A name this long counts inside a longer word too, as in "lisbonbirthday"."""
@@ -20,29 +22,49 @@ _UNSPACED = "\u2e80"
 _GONE = "\0"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Secrets:
     """Names that a text must lose, in any case and with or without accents."""
 
     names: frozenset[str] = frozenset()
     other_names: frozenset[str] = frozenset()
     """Only what a person typed can hold these: "Lisboa" for Lisbon."""
+    spared: frozenset[str] = frozenset()
+    """Names that stay whole although a secret is part of them: New York, for someone from York."""
+
+    @cached_property
+    def _plain(self) -> list[set[str]]:
+        return [set(map(plain, names)) - {""} for names in (self.names, self.names | self.other_names, self.spared)]
 
     def scrub(self, text: str, *, is_prose: bool = False) -> str:
         """In prose a name has a capital, so that a woman may still be reading in an album from Reading."""
-        names = self.names if is_prose else self.names | self.other_names
-        inner = [] if is_prose else [name for name in self.names if len(name) >= TELLING_LETTERS]
+        # Some names are not capitalised words: "Frankfurt (Oder)", "Lyon 01", "el hed".
+        for name in sorted(self.names, key=len, reverse=True):
+            if name.islower() or not (name[0].isalpha() and name[-1].isalpha()):
+                text = text.replace(name, _GONE)
+        for start, end in reversed(list(self._spans(text, is_prose))):
+            text = text[:start] + _GONE + text[end:]
+        return _mended(text) if _GONE in text else text
+
+    def _spans(self, text: str, is_prose: bool) -> Iterator[tuple[int, int]]:
+        own, every, spared = self._plain
+        names = own if is_prose else every
+        inner = [name for name in own if len(name) >= TELLING_LETTERS and not is_prose]
         inner += [name for name in names if len(name) > 1 and name >= _UNSPACED]
-        words, parts, done = list(_WORD.finditer(text)), list[str](), 0
+        words, done = list(_WORD.finditer(text)), 0
         for index, first in enumerate(words):
-            if first.start() < done or (is_prose and first[0].islower()):
+            if first.start() < done:
                 continue
-            ends = [last.end() for last in words[index : index + LONGEST_NAME]]
-            ends = [end for end in ends if plain(text[first.start() : end]) in names]
-            if ends or any(name in plain(first[0]) for name in inner):
-                parts += [text[done : first.start()], _GONE]
-                done = max(ends, default=first.end())
-        return _mended("".join(parts) + text[done:]) if parts else text
+            for last in reversed(words[index : index + LONGEST_NAME]):
+                said = text[first.start() : last.end()]
+                name = "" if is_prose and said.islower() else plain(said)
+                is_inside = last is first and name not in spared and any(part in name for part in inner)
+                if name in names or is_inside:
+                    yield first.start(), last.end()
+                elif name not in spared:
+                    continue
+                done = last.end()
+                break
 
     def scrub_album(self, album: Album) -> Album:
         def prose(text: str) -> str:

@@ -100,13 +100,16 @@ def test_a_library_shows_where_home_is_and_the_index_does_not_link_to_its_name(t
         ("A birthday near São Paulo on 1 May.", "A birthday on 1 May."),
         ("Early on, in Reading, we see a woman reading.", "Early on, we see a woman reading."),
         ("A trip in Reading and Bath, 2018 to 2021", "A trip in Bath, 2018 to 2021"),
+        ("A day in Frankfurt (Oder) and la Nucia.", "A day."),
+        ("A trip in York and New York City.", "A trip in New York City."),
         ("A trip in Bath and Reading.", "A trip in Bath."),
         ("A trip in Sao Paulo and Reading.", "A trip."),
         ("These photos were taken in Reading. They show a dog.", "They show a dog."),
     ],
 )
 def test_a_sentence_still_reads_well_without_its_town(text, left):
-    assert Secrets(frozenset({"reading", "saopaulo"})).scrub(text, is_prose=True) == left
+    names = frozenset({"Reading", "São Paulo", "York", "Frankfurt (Oder)", "la Nucia"})
+    assert Secrets(names, spared=frozenset({"New York City"})).scrub(text, is_prose=True) == left
 
 
 @every_format
