@@ -68,6 +68,10 @@ class Facts:
     people: tuple[Region, ...] = ()
     orientation: int | None = None
     pinned: bool = False
+    captions: tuple[str, ...] = ()
+    """What people wrote of the photo, in any field."""
+    tag_paths: tuple[tuple[str, ...], ...] = ()
+    """Every tag in any field, each after its parents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +85,8 @@ class Photo:
     """Local time, after the album's clocks were reconciled."""
     instant: float | None = field(default=None, compare=False)
     """Seconds on a scale that all photos of the album share."""
+    twins: tuple[str, ...] = field(default=(), compare=False)
+    """The other files of this shot, such as its RAW."""
 
     @property
     def has_day_only(self) -> bool:

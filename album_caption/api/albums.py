@@ -88,7 +88,7 @@ def _describe(
 
     photos, skipped = read_album(folder, found, options, session.cache, session.progress)
     now = Options(**given)
-    photos = apply_marks(folder, photos, skipped, options, now.pin + now.hide, session.progress)
+    photos = apply_marks(folder, photos, options, now.pin + now.hide, session.progress)
     pipeline = Pipeline(options, session.models(options))
     if by == "album":
         _warn_of_library(folder, photos, options, session)

@@ -2,12 +2,14 @@
 
 import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, BinaryIO
 
 import exifread
-from PIL.ExifTags import GPS, Base
+from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
 
 from album_caption.album import Facts, Stamp
 from album_caption.photos import values
@@ -53,7 +55,18 @@ class Exif:
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
             orientation=self.number(Base.Orientation),
+            captions=values.captions(
+                self.text(Base.ImageDescription), self.text(Base.UserComment), self._wide(Base.XPComment)
+            ),
+            tag_paths=values.flat_tags(self._wide(Base.XPKeywords).split(";")),
         )
+
+    def _wide(self, tag: int) -> str:
+        """Windows keeps its own fields as UTF-16."""
+        try:
+            return bytes(list(self.main.get(tag, ()))).decode("utf-16-le", "replace").rstrip("\0")
+        except (TypeError, ValueError):
+            return ""
 
     def _degrees(self, tag: int, reference: int) -> float | None:
         try:
@@ -80,7 +93,22 @@ def read_exif(tiff: BinaryIO) -> Exif:
         directory = name.partition(" ")[0]
         if directory in ("Image", "EXIF", "GPS"):
             (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
+    exif.main[Base.UserComment] = _user_comment(tiff)
     return exif
+
+
+def _user_comment(tiff: BinaryIO) -> str:
+    """exifread gives this only together with the maker's notes, which are slow. Cameras also keep binary data here."""
+    with suppress(Exception):
+        tiff.seek(0)
+        (tags := Image.Exif()).load_from_fp(tiff)
+        data = tags.get_ifd(IFD.Exif).get(Base.UserComment, "")
+        if isinstance(data, str):
+            return data
+        # Eight bytes name the encoding.
+        text = data[8:].replace(b"\0", b"").decode(errors="replace")
+        return text if data.startswith(b"UNICODE") or "".join(text.split()).isprintable() else ""
+    return ""
 
 
 def read_exif_block(block: bytes) -> Exif:

@@ -6,30 +6,26 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from album_caption.album import Photo, Skipped
+from album_caption.album import Photo
 from album_caption.errors import AlbumError
 from album_caption.options import Options
-from album_caption.photos.twins import TWIN_OF
 from album_caption.progress import Progress
 
 
 def apply_marks(
     folder: Path,
     photos: Sequence[Photo],
-    skipped: Sequence[Skipped],
     options: Options,
     typed_now: Collection[str],
     progress: Progress,
 ) -> list[Photo]:
     """A mark on any file of a shot, such as its RAW one, holds for the shot. Hiding wins over pinning."""
-    stand_ins = {item.file: item.reason.removeprefix(TWIN_OF) for item in skipped if item.is_twin}
-    files = {file: _plain(file) for file in (*(photo.file for photo in photos), *stand_ins)}
+    shots = {file: photo.file for photo in photos for file in (photo.file, *photo.twins)}
+    files = {file: _plain(file) for file in shots} if options.pin or options.hide else {}
     is_pinned = {}
     for typed, pins in (dict.fromkeys(options.pin, True) | dict.fromkeys(options.hide, False)).items():
         if file := _meant(typed, files, folder):
-            while file in stand_ins:
-                file = stand_ins[file]
-            is_pinned[file] = pins
+            is_pinned[shots[file]] = pins
         elif not os.path.lexists(folder / typed):  # What exists belongs to another album, or is excluded.
             message = f"{folder} has no photo {typed} to {'pin' if pins else 'hide'}"
             if typed in typed_now:

@@ -31,6 +31,8 @@ def merge(best: Facts, rest: Facts) -> Facts:
         content_ids=best.content_ids or rest.content_ids,
         people=once_each([*best.people, *rest.people]),
         orientation=best.orientation or rest.orientation,
+        captions=tuple(dict.fromkeys(best.captions + rest.captions)),
+        tag_paths=tuple(dict.fromkeys(best.tag_paths + rest.tag_paths)),
     )
 
 

@@ -53,4 +53,5 @@ def read_takeout(data: bytes) -> Facts:
         favourite=record.get("favorited") is True,
         rejected=record.get("archived") is True or record.get("trashed") is True,
         people=tuple(Region(name) for name in names if name),
+        captions=values.captions(record.get("description")),
     )

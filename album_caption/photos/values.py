@@ -1,6 +1,7 @@
 """Dates and positions as metadata and file names spell them. What is not valid is unknown."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -23,6 +24,27 @@ _NAME_DATE = re.compile(
     re.ASCII,
 )
 _RANDOM_NAME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){2,3}(?:-[0-9a-f]{12})?|(?=\d*[a-f])[0-9a-f]{12,}")
+# What cameras and programs put where a caption goes.
+_FILLERS = (
+    r"[\s\0\ufffd._-]*|default|<?untitled>?|screenshot|user comments?|binary comment|(ascii|unicode|jis)\W*",
+    r"(?-i:[A-Z <]{0,24}DIGITAL (STILL )?CAMERA)\W*|<?(samsung )?digital camera>?|<(digimax|samsung|kenox) .*>",
+    r"(samsung|sony|kodak|minolta)( (dsc|csc|camera pictures))?|exif_jpeg_\w+|dcim\W\d{3}\S*",
+    r"dav|mde|sdr|hdr(pl)?|cof|fbt|oznor\w*|rpt|rhdr|btf|ptr|edf|bmd",  # Huawei's camera modes.
+    r"(created with|creator: gd-jpeg|lavc\d|lead technologies|file written by|processed with vsco|optimized by).*",
+    r"applemark|intel\(r\) jpeg.*|acd systems digital imaging",
+    r'\{".*|[0-9a-z+/=]{32,}|(\w+ ?[:=][^;]*;\s*){3}.*',  # Settings and codes.
+)
+_FILLER = re.compile("|".join(_FILLERS), re.IGNORECASE | re.DOTALL)
+
+
+def captions(*texts: object) -> tuple[str, ...]:
+    """Those of the texts that a person may have written."""
+    stripped = (text.strip("\0 \t\r\n") for text in texts if isinstance(text, str))
+    return tuple(dict.fromkeys(text for text in stripped if not _FILLER.fullmatch(text[:300])))
+
+
+def flat_tags(words: Iterable[str]) -> tuple[tuple[str, ...], ...]:
+    return tuple((word.strip(),) for word in words if word.strip())
 
 
 def parse_date(text: str, source: str, fraction: str = "", offset: str = "") -> Stamp | None:
