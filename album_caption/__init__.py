@@ -2,11 +2,15 @@
 
 from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person, Photo, Skipped
 from album_caption.api import people
-from album_caption.api.albums import describe, describe_trips
+from album_caption.api.albums import describe, describe_all, describe_trips
+from album_caption.api.crawl import crawl
 from album_caption.api.interests import interests
 from album_caption.api.photos import caption, find_events, inspect
+from album_caption.api.search import search, similar
 from album_caption.api.session import Session
+from album_caption.api.undo import undo
 from album_caption.api.weights import build_weights
+from album_caption.api.writing import Writer
 from album_caption.errors import AlbumCaptionError
 from album_caption.options import Options
 
@@ -22,12 +26,18 @@ __all__ = [
     "Photo",
     "Session",
     "Skipped",
+    "Writer",
     "build_weights",
     "caption",
+    "crawl",
     "describe",
+    "describe_all",
     "describe_trips",
     "find_events",
     "inspect",
     "interests",
     "people",
+    "search",
+    "similar",
+    "undo",
 ]

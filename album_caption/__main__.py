@@ -1,5 +1,5 @@
 """`python -m album_caption`."""
 
-from album_caption.cli.app import main
+from album_caption.cli.main import main
 
 main()

@@ -41,6 +41,7 @@ class Options:
     model: str | None = None
     device: Device = "auto"
     speed: Speed = "default"
+    cluster: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("keywords", "shift", "exclude", "pin", "hide"):
@@ -61,6 +62,7 @@ class Options:
         self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
         object.__setattr__(self, "viewer", _as_text(self.viewer))
         self._check("viewer", isinstance(self.viewer, str | None), "a name or a photo")
+        self._check("cluster", self.cluster is None or bool(self.cluster), "a Ray address, or local")
         self._check("faces", self.faces or not self.viewer, "true where there is a viewer")
         for name in ("faces", "names"):
             self._check(name, isinstance(getattr(self, name), bool), "true or false")

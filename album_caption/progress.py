@@ -7,7 +7,9 @@ from contextlib import contextmanager
 class Progress:
     """Reports nothing. The command line overrides this to draw on stderr."""
 
-    draws_bars = False
+    @property
+    def draws_bars(self) -> bool:
+        return False
 
     @contextmanager
     def task(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:

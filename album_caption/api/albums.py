@@ -1,7 +1,7 @@
 """Describing folders."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -29,7 +29,7 @@ def describe(
     Keyword arguments are fields of `Options`. They override `options`, which overrides the folder's
     album-caption.toml. Raises AlbumCaptionError with a message for the user.
     """
-    (album,) = albums_of(Path(folder), changed(options or Options()) | given, session)
+    (album,) = _or_raise(Path(folder), changed(options or Options()) | given, session, "album")
     return album
 
 
@@ -37,7 +37,55 @@ def describe_trips(
     folder: str | PathLike[str], options: Options | None = None, *, session: Session = SHARED, **given: Any
 ) -> Iterator[Album]:
     """As `describe`, but one album for each trip, and for each occasion at home."""
-    return albums_of(Path(folder), changed(options or Options()) | given, session, by="trip")
+    return _or_raise(Path(folder), changed(options or Options()) | given, session, "trip")
+
+
+def _or_raise(folder: Path, given: dict[str, Any], session: Session, by: Grouping) -> Iterator[Album]:
+    for _, result in each_album([Task(folder, folder)], given, session, by):
+        if isinstance(result, AlbumError):
+            raise result
+        yield result
+
+
+def describe_all(
+    folders: Iterable[str | PathLike[str]], options: Options | None = None, *, session: Session = SHARED, **given: Any
+) -> Iterator[Album | Skipped]:
+    """As `describe` for each folder, but faster. Results come in order as they are done; a failure is a `Skipped`."""
+    tasks = (Task(Path(folder), Path(folder)) for folder in folders)
+    for task, result in each_album(tasks, changed(options or Options()) | given, session):
+        yield result if isinstance(result, Album) else Skipped(str(task.folder), str(result))
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    folder: Path
+    argument: Path
+    """The folder that the user named, which may be one above."""
+    within: Path | None = None
+
+
+def tasks_by_folder(root: Path, given: dict[str, Any]) -> list[Task]:
+    try:
+        return [Task(folder, root, root) for folder in photo_folders(root, given)]
+    except AlbumError:  # Describing it says what is wrong, in its turn.
+        return [Task(root, root)]
+
+
+def each_album(
+    tasks: Iterable[Task], given: dict[str, Any], session: Session, by: Grouping = "album"
+) -> Iterator[tuple[Task, Album | AlbumError]]:
+    if (options := Options(**given)).device in ("cuda", "mps"):
+        # Asking for a GPU that is not there is an error, even where the cache has the answer.
+        session.models(options)
+    if isinstance(tasks, list) and len(tasks) == 1:
+        try:
+            yield from ((tasks[0], album) for album in albums_of(tasks[0].folder, given, session, by, tasks[0].within))
+        except AlbumError as error:
+            yield tasks[0], error
+        return
+    from album_caption.api.many import side_by_side
+
+    yield from side_by_side(tasks, lambda task, own: albums_of(task.folder, given, own, by, task.within), session)
 
 
 def photo_folders(root: Path, given: dict[str, Any]) -> list[Path]:
@@ -59,9 +107,6 @@ def albums_of(
         found = list(scan(folder, [*options.exclude, *options_for(within, given).exclude], inside=inside))
     else:
         found = list(scan(folder, options.exclude))
-    if options.device in ("cuda", "mps"):
-        # Asking for a GPU that is not there is an error, even where the cache has the answer.
-        session.models(options)
     memo = Memo(session.cache, found, options, by)
     if albums := memo.recall():
         yield from (replace(album, folder=folder) for album in albums)

@@ -1,28 +1,39 @@
-"""The program: its commands, and the one place where errors become messages and exit codes."""
+"""The program: its commands, and the one place where their errors become messages and exit codes."""
 
-import gc
 import io
 import sys
 from typing import Annotated
 
 import typer
 
-from album_caption.cli import build_weights, cache, caption, describe, events, inspect, interests, people
+from album_caption.cli import (
+    build_weights,
+    cache,
+    caption,
+    crawl,
+    describe,
+    events,
+    inspect,
+    interests,
+    people,
+    search,
+    undo,
+)
 from album_caption.cli.terminal import print_line, report_error
 from album_caption.errors import AlbumCaptionError, UsageError
 
+ALBUMS, LIBRARY, LEARNING = "Albums", "A whole library", "Teaching it"
+
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (
-    describe.describe,
-    caption.caption,
-    events.events,
-    inspect.inspect,
-    interests.interests,
-    build_weights.build_weights,
-):
-    app.command()(command)
-app.add_typer(people.app, name="people")
-app.add_typer(cache.app, name="cache")
+for panel, commands in {
+    ALBUMS: (describe.describe, caption.caption, events.events, inspect.inspect, undo.undo),
+    LIBRARY: (search.search, search.similar, interests.interests),
+    LEARNING: (crawl.crawl, build_weights.build_weights),
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(people.app, name="people", rich_help_panel=LEARNING)
+app.add_typer(cache.app, name="cache", rich_help_panel=ALBUMS)
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,15 +51,16 @@ def _program(
     """Titles, descriptions, tags and captions for folders of photos, on your own machine."""
 
 
-def main() -> None:
+def run(arguments: list[str]) -> int:
+    """The command's exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="album-caption")
+        app(arguments, prog_name="album-caption")
+    except SystemExit as ending:
+        return int(ending.code or 0)
     except (AlbumCaptionError, OSError) as error:
         report_error(error)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    finally:
-        # Python would otherwise spend half a second of its exit on collecting torch's objects.
-        gc.freeze()
+        return 2 if isinstance(error, UsageError) else 1
+    return 0

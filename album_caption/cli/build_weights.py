@@ -7,9 +7,8 @@ from typer import Argument, Option
 
 from album_caption.album import Skipped
 from album_caption.api import weights
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable, report_skipped, warn
+from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
 
 WORDS_SHOWN = 8
 
@@ -27,10 +26,11 @@ def build_weights(
     model: flags.Model = None,
     fast: flags.Fast = False,
     precise: flags.Precise = False,
+    cluster: flags.Cluster = None,
 ) -> None:
     """Learn your own classes of album and their words, for describe --weights."""
-    given = flags.given_options(device=device, model=model, fast=fast, precise=precise)
-    session = Session(TerminalProgress())
+    given = flags.given_options(device=device, model=model, fast=fast, precise=precise, cluster=cluster)
+    session = flags.session()
     for result in weights.build_weights(corpus, target, extend=extend, credit=credit, session=session, **given):
         if isinstance(result, Skipped):
             report_skipped(result)

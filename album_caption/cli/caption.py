@@ -8,9 +8,8 @@ from typer import Argument
 
 from album_caption.album import Caption
 from album_caption.api import photos
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable
+from album_caption.cli.terminal import print_json, print_line, printable
 
 
 def caption(
@@ -21,9 +20,13 @@ def caption(
     model: flags.Model = None,
     fast: flags.Fast = False,
     precise: flags.Precise = False,
+    cluster: flags.Cluster = None,
+    keep_warm: flags.KeepWarm = 0,
 ) -> None:
     """Write one plain caption for every photo."""
-    given = flags.given_options(exclude=exclude, device=device, model=model, fast=fast, precise=precise)
+    given = flags.given_options(
+        exclude=exclude, device=device, model=model, fast=fast, precise=precise, cluster=cluster
+    )
 
     def show(result: Caption) -> None:
         if output == "json":
@@ -31,4 +34,4 @@ def caption(
         else:
             print_line(printable(f"{result.file}: {result.caption}"))
 
-    flags.each_file(paths, lambda found: photos.caption(found, session=Session(TerminalProgress()), **given), show)
+    flags.each_file(paths, lambda found: photos.caption(found, session=flags.session(), **given), show)

@@ -7,9 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from album_caption.api import crawl as api
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable
+from album_caption.cli.terminal import print_json, print_line, printable
 from album_caption.corpus.crawl import Crawled, Source
 from album_caption.errors import AlbumError
 
@@ -53,7 +52,7 @@ def crawl(
         else:
             print_line(printable(_summary(crawled, per_class)))
 
-    session = Session(TerminalProgress())
+    session = flags.session()
     results = api.crawl(
         corpus, classes, per_class, source=source, contact=contact, endpoint=endpoint, on_class=show, session=session
     )

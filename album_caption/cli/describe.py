@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from album_caption.api.albums import albums_of, photo_folders
-from album_caption.api.session import Session
+from album_caption.album import Album
+from album_caption.api.albums import Task, each_album, tasks_by_folder
 from album_caption.api.writing import Writer
 from album_caption.cli import flags, writing
-from album_caption.cli.terminal import TerminalProgress, print_json, warn
+from album_caption.cli.stdin import STDIN, folders_named
+from album_caption.cli.terminal import print_json, warn
+from album_caption.errors import AlbumError
 from album_caption.export.json_format import album_json
 from album_caption.options import Length, remember
 
@@ -17,7 +19,10 @@ TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
 
 
 def describe(
-    folders: Annotated[list[Path], Argument(metavar="FOLDER", help="Each is one album.", readable=False)],
+    folders: Annotated[
+        list[Path],
+        Argument(metavar="FOLDER", help="Each is one album; - reads their names from stdin.", readable=False),
+    ],
     key_photos: Annotated[
         int | None,
         Option(metavar="N", help="How many key photos. By default 4 of 12, 7 of 60.", rich_help_panel=TEXT),
@@ -69,6 +74,10 @@ def describe(
         Literal["album", "trip", "folder"],
         Option(help="Make an album of each trip, or of each folder with photos.", rich_help_panel=flags.READING),
     ] = "album",
+    null: Annotated[
+        bool,
+        Option("--null", "-0", help="Names on stdin end in NUL, as from find -print0.", rich_help_panel=flags.READING),
+    ] = False,
     gap: flags.Gap = None,
     shift: flags.Shift = None,
     exclude: flags.Exclude = None,
@@ -91,37 +100,47 @@ def describe(
     model: flags.Model = None,
     fast: flags.Fast = False,
     precise: flags.Precise = False,
+    cluster: flags.Cluster = None,
+    keep_warm: flags.KeepWarm = 0,
 ) -> None:
     """Write each album's title, description and tags, and caption its key photos."""
     given = flags.given_options(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
+        cluster=cluster,
     )  # fmt: skip
-    session = Session(TerminalProgress())
+    session = flags.session()
     writer = Writer(
         write or (), out, dry_run=dry_run, all_captions=all_captions, explain=explain, lightroom=lightroom,
-        publish=publish or (), home=home or (), library=folders, by=by, given=given, session=session,
+        publish=publish or (), home=home or (), library=[] if STDIN in folders else folders, by=by, given=given,
+        session=session,
     )  # fmt: skip
 
-    def run(folder: Path, within: Path | None = None) -> None:
-        for album in albums_of(folder, given, session, "trip" if by == "trip" else "album", within):
-            if output == "json":
-                print_json(album_json(album, explain=explain))
-            else:
-                from album_caption.cli.report import print_album
+    named = folders_named(folders, null)
+    tasks = (
+        task for root in named for task in (tasks_by_folder(root, given) if by == "folder" else [Task(root, root)])
+    )
+    results = each_album(
+        tasks if STDIN in folders else list(tasks), given, session, "trip" if by == "trip" else "album"
+    )
+    remembered = set()
 
-                print_album(album, explain=explain)
-            writing.report(writer.attempt(album, within), dry_run=dry_run, is_json=output == "json")
-
-    def run_argument(folder: Path) -> None:
-        if by == "folder":
-            flags.each(photo_folders(folder, given), lambda album: run(album, folder))
+    def finish(result: tuple[Task, Album | AlbumError]) -> None:
+        task, album = result
+        if isinstance(album, AlbumError):
+            raise album
+        if output == "json":
+            print_json(album_json(album, explain=explain))
         else:
-            run(folder)
-        if keep and not dry_run:
-            path = remember(folder, given)
+            from album_caption.cli.report import print_album
+
+            print_album(album, explain=explain)
+        if keep and not dry_run and task.argument not in remembered:
+            remembered.add(task.argument)
+            path = remember(task.argument, given)
             warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
+        writing.report(writer.attempt(album, task.within), dry_run=dry_run, is_json=output == "json")
 
     with writing.index_after(writer, is_json=output == "json"):
-        flags.each(folders, run_argument)
+        flags.each(results, finish)

@@ -6,9 +6,8 @@ from typing import Annotated
 from typer import Argument
 
 from album_caption.api.photos import find_events
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json
+from album_caption.cli.terminal import print_json
 from album_caption.export.json_format import events_json
 
 
@@ -20,7 +19,7 @@ def events(
     output: flags.Format = "text",
 ) -> None:
     """List trips and events from times and positions alone. Loads no model."""
-    given, session = flags.given_options(gap=gap, shift=shift, exclude=exclude), Session(TerminalProgress())
+    given, session = flags.given_options(gap=gap, shift=shift, exclude=exclude), flags.session()
 
     def run(folder: Path) -> None:
         album = find_events(folder, session=session, **given)

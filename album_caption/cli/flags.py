@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -9,7 +10,9 @@ import typer
 from typer import Option
 
 from album_caption.album import Skipped
-from album_caption.cli.terminal import report_error, report_skipped
+from album_caption.api.session import Session
+from album_caption.cli.main import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
+from album_caption.cli.terminal import TerminalProgress, report_error, report_skipped
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import Device, Options
 
@@ -46,6 +49,31 @@ Model = Annotated[
 ]
 Fast = Annotated[bool, Option("--fast", help="Smaller input: quicker, plainer captions.", rich_help_panel=MODEL)]
 Precise = Annotated[bool, Option("--precise", help="float32 at 512 px: much slower.", rich_help_panel=MODEL)]
+Cluster = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS", help="Run the models on this Ray cluster; local uses all GPUs here.", rich_help_panel=MODEL
+    ),
+]
+KeepWarm = Annotated[
+    int,
+    Option(
+        KEEP_WARM,
+        metavar="SECONDS",
+        envvar=KEEP_WARM_VARIABLE,
+        min=0,
+        max=LONGEST_WARM,
+        help="Keep the models loaded this long, for the next call.",
+        rich_help_panel=MODEL,
+    ),
+]
+"""For the help and the check alone: cli/main.py acts on it before the parser is imported."""
+
+
+@cache
+def session() -> Session:
+    """One for the process, so that a warm worker keeps its models."""
+    return Session(TerminalProgress())
 
 
 def given_options(*, fast: bool = False, precise: bool = False, **values: Any) -> dict[str, Any]:

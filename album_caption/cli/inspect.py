@@ -7,9 +7,8 @@ from typer import Argument
 
 from album_caption.album import Photo
 from album_caption.api import photos
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable
+from album_caption.cli.terminal import print_json, print_line, printable
 from album_caption.export.json_format import Json, photo_json
 
 
@@ -19,7 +18,7 @@ def inspect(
     output: flags.Format = "text",
 ) -> None:
     """Show what is read from each file, and where its time comes from. Loads no model."""
-    session = Session(TerminalProgress())
+    session = flags.session()
 
     def show(photo: Photo) -> None:
         if output == "json":

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from album_caption.api import interests as api
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, console, count, print_json, printable
+from album_caption.cli.terminal import console, count, print_json, printable
 
 if TYPE_CHECKING:
     from album_caption.library.interests import Interests
@@ -29,7 +28,7 @@ def interests(
 ) -> None:
     """Show what a library is about, overall and by year. Each event counts once."""
     given = flags.given_options(weights=weights, gap=gap, shift=shift, exclude=exclude, device=device)
-    for period in api.interests(library, session=Session(TerminalProgress()), **given):
+    for period in api.interests(library, session=flags.session(), **given):
         if output == "json":
             print_json({"library": str(library)} | asdict(period))
         else:

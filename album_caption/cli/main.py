@@ -3,13 +3,14 @@
 import gc
 import os
 import sys
+from itertools import pairwise
 
 from album_caption.cli.terminal import report_error
 from album_caption.errors import AlbumCaptionError
 
 KEEP_WARM, KEEP_WARM_VARIABLE = "--keep-warm", "ALBUM_CAPTION_KEEP_WARM"
 LONGEST_WARM = 86400
-WARM_COMMANDS = ("describe", "caption", "search")
+WARM_COMMANDS = ("describe", "caption")
 
 
 def main() -> None:
@@ -47,6 +48,6 @@ def _warm_seconds(arguments: list[str]) -> int:
         or {"-", "--help", "--cluster"} & {*arguments, *words}
     ):
         return 0
-    given = [value for option, value in zip(words, words[1:], strict=False) if option == KEEP_WARM]
+    given = [value for option, value in pairwise(words) if option == KEEP_WARM]
     text = given[-1] if given else os.environ.get(KEEP_WARM_VARIABLE, "")
     return int(text) if text.isdecimal() and len(text) < 9 and int(text) <= LONGEST_WARM else 0

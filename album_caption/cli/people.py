@@ -8,9 +8,8 @@ from typer import Argument, Option, Typer
 
 from album_caption.album import Person
 from album_caption.api import people
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, count, print_json, print_line, printable, warn
+from album_caption.cli.terminal import count, print_json, print_line, printable, warn
 from album_caption.errors import UsageError
 
 app = Typer(help="Group faces into people, and name them. Face data stays on this machine.", no_args_is_help=True)
@@ -31,7 +30,7 @@ def scan(
         from album_caption.identity.sheet import check_target
 
         check_target(sheet)
-    found = people.scan(folders, exclude=exclude or (), session=Session(TerminalProgress()))
+    found = people.scan(folders, exclude=exclude or (), session=flags.session())
     _show(found, output, sheet, is_brief=True)
     if output == "text" and any(not person.name for person in found):
         warn("Name one with: album-caption people name NUMBER NAME" + ("" if sheet else ". --sheet shows their faces."))
@@ -63,7 +62,7 @@ def name(
 ) -> None:
     """Name a person, or many from reference photos. A name given twice makes one person."""
     if folder and not who:
-        _show(people.name_from(folder, session=Session(TerminalProgress())), output)
+        _show(people.name_from(folder, session=flags.session()), output)
     elif who and words and not folder:
         _show([people.name(who, " ".join(words))], output)
     else:

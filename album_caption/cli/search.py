@@ -8,9 +8,8 @@ from typer import Argument, Option
 
 from album_caption.album import Skipped
 from album_caption.api import search as api
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable, report_skipped, warn
+from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
 
 SKIPPED_SHOWN = 5
 
@@ -32,7 +31,7 @@ def search(
 ) -> None:
     """Find photos, videos or albums by describing them."""
     given = flags.given_options(exclude=exclude, device=device)
-    result = api.search(" ".join(text), library, find=find, top=top, session=Session(TerminalProgress()), **given)
+    result = api.search(" ".join(text), library, find=find, top=top, session=flags.session(), **given)
     _warn_of(result.skipped)
     _show(result, output)
 
@@ -56,7 +55,7 @@ def similar(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Find photos, videos or albums that are like a given one."""
-    given, session = flags.given_options(exclude=exclude, device=device), Session(TerminalProgress())
+    given, session = flags.given_options(exclude=exclude, device=device), flags.session()
     has_warned = False
 
     def show(result: api.Matches) -> None:

@@ -34,7 +34,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def print_line(text: str) -> None:
-    print(text, flush=True)
+    print(f"{text}\n", end="", flush=True)
 
 
 def print_json(record: object) -> None:
@@ -42,7 +42,8 @@ def print_json(record: object) -> None:
 
 
 def warn(message: object) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    # One write, so that lines from several threads or processes do not mix.
+    print(f"{printable(message)}\n", end="", file=sys.stderr, flush=True)
 
 
 def report_error(error: object) -> None:
@@ -54,8 +55,9 @@ def report_skipped(item: Skipped) -> None:
 
 
 class TerminalProgress(Progress):
-    def __init__(self) -> None:
-        self.draws_bars = sys.stderr.isatty()
+    @property
+    def draws_bars(self) -> bool:
+        return sys.stderr.isatty()
 
     @contextmanager
     def task(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from album_caption.album import UNKNOWN, Skipped
-from album_caption.classes import plain_name
+from album_caption.corpus.class_list import folder_name
 from album_caption.errors import AlbumError
 from album_caption.files import read_text
 from album_caption.photos.scan import Found, scan
@@ -33,7 +33,7 @@ def by_class(corpus: Path) -> tuple[dict[str, list[Found]], list[Skipped]]:
     for item in scan(corpus):
         if isinstance(item, Skipped):
             skipped.append(item)
-        elif (name := plain_name(_class_of(item))) not in ("", UNKNOWN):
+        elif (name := folder_name(_class_of(item))) not in ("", UNKNOWN):
             classes[name].append(item)
         elif _SHARD.fullmatch(item.file):
             skipped.append(Skipped(item.file, "in an img2dataset shard, with no class or label column saved"))

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.album import Box
-from album_caption.errors import AlbumCaptionError
+from album_caption.errors import AlbumCaptionError, AlbumError
 from album_caption.identity.gallery import SAME_SHOT
 from album_caption.models.faces import Face
 from album_caption.photos.regions import clean_name
@@ -136,7 +136,7 @@ def match_name(typed: str, names: Sequence[str]) -> str:
     if len({name.casefold() for name in matches}) == 1:
         return matches[0]
     if matches:
-        raise AlbumCaptionError(f"{typed!r} could be {' or '.join(matches)}")
+        raise AlbumError(f"{typed!r} could be {' or '.join(matches)}")
     more = f", and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
     known = f"the known names are {', '.join(names[:NAMES_LISTED])}{more}"
-    raise AlbumCaptionError(f"nobody is named {typed!r}; {known if names else 'no names are known: see people --help'}")
+    raise AlbumError(f"nobody is named {typed!r}; {known if names else 'no names are known: see people --help'}")

@@ -1,7 +1,9 @@
 """The models as the stages see them: ask about photos, and only what is not in the cache is computed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,8 +21,12 @@ from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
 
+if TYPE_CHECKING:
+    from album_caption.models.cluster import Cluster
+
 # Photos in one pass of the tower.
 CPU_PHOTOS, GPU_PHOTOS = 2, 64
+GPU_BREADTH = 3
 PHOTOS_PER_COMMIT = 64
 TEXTS_AT_ONCE = 32
 LOOK_CODE = ("models/encoder.py", "models/looks.py")
@@ -31,11 +37,24 @@ Encode = Callable[[list[Glance], Callable[[int], None]], Iterator[tuple[Photo, b
 
 class Models:
     def __init__(self, options: Options, cache: Cache, progress: Progress) -> None:
-        self.loader, self.cache, self.progress = Loader(options, progress), cache, progress
-        self.write = Writer(self.loader, cache, progress).write
+        self.cache, self.progress = cache, progress
+        self.cluster: Cluster | None = None
+        if options.cluster:
+            from album_caption.models import cluster
+
+            self.cluster, options = cluster.Cluster(options, cache, progress), replace(options, device="auto")
+        self.loader = Loader(options, progress)
+        self.write = Writer(self.loader, cache, progress, self.cluster).write
         if options.device in ("cuda", "mps"):
             # Asking for a GPU that is not there is an error, even if the cache could answer.
             _ = self.loader.hardware
+
+    @property
+    def breadth(self) -> int:
+        """How many CPUs' batches the hardware in use can take at once."""
+        if self.cluster:
+            return GPU_BREADTH * max(1, self.cluster.size)
+        return GPU_BREADTH if "hardware" in vars(self.loader) and not self.loader.hardware.is_cpu else 1
 
     def look(self, photos: Sequence[Photo]) -> tuple[dict[Photo, Look], list[Skipped]]:
         """Each photo's look, and the photos whose pixels cannot be read."""
@@ -52,7 +71,13 @@ class Models:
         keys = {photo: digest(version, photo.fingerprint) for photo in photos}
         known = self.cache.get(kind, keys.values())
         skipped: list[Skipped] = []
-        if new := [photo for photo in photos if keys[photo] not in known]:
+        new = [photo for photo in photos if keys[photo] not in known]
+        if new and self.cluster:
+            failed: dict[Photo, UnreadableError] = {}
+            for stored in self.cluster.run(kind, new, "Looking", failed):
+                known |= stored
+            skipped = [Skipped(photo.file, str(error)) for photo, error in failed.items()]
+        elif new:
             with ahead(glance, new) as decoded:
                 glances = self.loader.load_for(decoded, lambda: self.loader.photo_encoder)
                 with self.progress.task("Looking", len(new)) as advance:
@@ -107,7 +132,11 @@ class Models:
         kind, version = "encodings" if search.encodes else "faces", code_version(*PIXELS_CODE, "models/faces.py")
         keys = {photo: digest(version, search, photo.fingerprint) for photo in photos}
         known = self.cache.get(kind, keys.values())
-        if new := [photo for photo in photos if keys[photo] not in known]:
+        new = [photo for photo in photos if keys[photo] not in known]
+        if new and self.cluster:
+            for stored in self.cluster.run("faces", new, "Finding faces", {}, search=search):
+                known |= stored
+        elif new:
             with self.progress.task("Finding faces", len(new)) as advance:
                 for photo, found in zip(new, faces.faces_of([photo.path for photo in new], search), strict=True):
                     if not isinstance(found, UnreadableError):

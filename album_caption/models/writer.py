@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
@@ -20,6 +20,9 @@ from album_caption.photos.media import PIXELS_CODE, read_frames
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
+
+if TYPE_CHECKING:
+    from album_caption.models.cluster import Cluster
 
 Job = tuple[Photo, Sequence[Request]]
 
@@ -39,8 +42,8 @@ CPU_ROWS, GPU_ROWS = 32, 128
 
 
 class Writer:
-    def __init__(self, loader: Loader, cache: Cache, progress: Progress) -> None:
-        self._loader, self._cache, self._progress = loader, cache, progress
+    def __init__(self, loader: Loader, cache: Cache, progress: Progress, cluster: "Cluster | None") -> None:
+        self._loader, self._cache, self._progress, self._cluster = loader, cache, progress, cluster
         self._sights: OrderedDict[tuple[str, int], Any] = OrderedDict()
 
     def write(
@@ -55,7 +58,12 @@ class Writer:
             (photo, [request for request, key in zip(requests, of_job, strict=True) if key not in known])
             for (photo, requests), of_job in zip(jobs, keys, strict=True)
         )
-        with closing(self._batches([job for job in missing if job[1]], side, label, failed)) as batches:
+        new: list[Job] = [job for job in missing if job[1]]
+        if self._cluster:
+            batches = self._cluster.run("write", new, label, failed, rough=rough)
+        else:
+            batches = self._batches(new, side, label, failed)
+        with closing(batches):
             for (photo, _), of_job in zip(jobs, keys, strict=True):
                 while photo not in failed and any(key not in known for key in of_job):
                     known |= next(batches)
