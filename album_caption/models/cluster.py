@@ -3,8 +3,11 @@
 Only the models' work is sent out. The pipeline, the cache and the register of people stay with the caller.
 """
 
+import atexit
 import os
 import secrets
+import shutil
+import tempfile
 import warnings
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
@@ -151,8 +154,13 @@ def connect(address: str) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             if address == LOCAL:
+                # Ray's own folder, with its sockets and logs, is open to every user. A socket's path must be short.
+                folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp" if os.name == "posix" else None)
                 with loopback_only() as guarded:
-                    guarded.init(LOCAL, include_dashboard=False, _node_ip_address="127.0.0.1", **quiet)
+                    atexit.register(lambda: (guarded.shutdown(), shutil.rmtree(folder, ignore_errors=True)))
+                    guarded.init(
+                        LOCAL, include_dashboard=False, _node_ip_address="127.0.0.1", _temp_dir=folder, **quiet
+                    )
             else:
                 import ray
 

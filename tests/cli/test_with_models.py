@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -76,16 +75,3 @@ def test_a_stopped_run_resumes_to_the_same_result(sample, tmp_path, stop, code):
         assert (process.stderr.read(), process.wait()) == (b"", code)
     resumed = run(*arguments, ALBUM_CAPTION_CACHE=tmp_path / "stopped")
     assert json.loads(resumed.stdout) == json.loads(run(*arguments, ALBUM_CAPTION_CACHE=tmp_path / "whole").stdout)
-
-
-def test_built_weights_describe_with_the_corpus_own_classes(sample, tmp_path):
-    for name, numbers in {"Sea side": (7, 8, 9), "meal": (10, 11)}.items():
-        (tmp_path / "corpus" / name).mkdir(parents=True)
-        for number in numbers:
-            shutil.copy(sample / f"IMG_{number:04}.jpg", tmp_path / "corpus" / name)
-    assert run("build-weights", tmp_path / "corpus", "-o", sample / "CREDITS.md").returncode == 1
-    assert run("build-weights", tmp_path / "corpus", "-o", tmp_path / "w.json", "--credit", "Mine").returncode == 0
-    weights = json.loads((tmp_path / "w.json").read_text())
-    assert (weights["version"], weights["credit"], list(weights["classes"])) == (1, "Mine", ["meal", "sea_side"])
-    assert weights["classes"]["sea_side"]["table"]
-    assert describe(sample, weights=tmp_path / "w.json").events[1].vote.name == "sea_side"

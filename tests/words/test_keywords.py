@@ -23,13 +23,17 @@ def winner(known, *texts):
 
 
 def test_a_word_counts_if_common_here_and_rare_elsewhere():
-    tables = word_tables(
+    tables, shares = word_tables(
         {
             "birthday": ["A cake on a table.", "Cakes on a table.", "A clown, a clown and a clown at a table."],
             "meal": ["Soup on a table.", "Soup on a table.", "A table."],
-        }
+        },
+        {},
     )
     assert tables == {"birthday": {"cake": 1.0}, "meal": {"soup": 1.0}}
+    assert word_tables({"lunch": ["Soup on a table."] * 2}, {"birthday": shares["birthday"]})[0] == {
+        "lunch": {"soup": 1}
+    }
 
 
 def test_a_neighbours_word_is_a_keyword_only_if_the_photo_supports_it():
