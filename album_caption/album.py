@@ -133,6 +133,8 @@ class Merit:
     exposed: float = 0.0
     cast: float = 0.0
     viewer: float = 0.0
+    appealing: float = 0.0
+    moment: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,9 @@ class Weights:
     prototypes: Mapping[str, np.ndarray] = field(default_factory=dict)
     """Each class's mean embedding, less the centre."""
     classifier: Mapping[str, np.ndarray] = field(default_factory=dict)
-    """The fusion classifier's layers. Format version 1 has neither these nor prototypes."""
+    """The fusion classifier's layers. Format version 1 has no prototypes, classifier or appeal."""
+    appeal: np.ndarray = field(default_factory=lambda: np.zeros(WIDTH, np.float32))
+    """The direction from dull photos to appealing ones."""
 
     def class_named(self, name: str) -> str:
         """The class that the user means, however they typed it."""
@@ -82,6 +84,11 @@ def default_classes() -> tuple[dict[str, AlbumClass], list[str]]:
     return {name: AlbumClass(**fields) for name, fields in data["classes"].items()}, data["no_class"]
 
 
+def appeal_prompts() -> tuple[list[str], list[str]]:
+    prompts = tomllib.loads((RESOURCES / "classes.toml").read_text(encoding="utf-8"))["appeal"]
+    return prompts["high"], prompts["low"]
+
+
 def default_things() -> dict[str, str]:
     groups = tomllib.loads((RESOURCES / "things.toml").read_text(encoding="utf-8"))
     return {" ".join(thing.split()): group for group, text in groups.items() for thing in text.split(",")}
@@ -98,6 +105,7 @@ def weights_json(weights: Weights) -> str:
         "no_class": weights.no_class,
         "things": weights.things,
         "centre": _encode(weights.centre),
+        "appeal": _encode(weights.appeal),
         "vectors": {text: _encode(vector) for text, vector in weights.vectors.items()},
         "prototypes": {name: _encode(vector) for name, vector in weights.prototypes.items()},
         "classifier": {name: _encode(layer) for name, layer in weights.classifier.items()},
@@ -143,6 +151,7 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
             document["credit"],
             {name: _decode(data) for name, data in document.get("prototypes", {}).items()},
             _classifier(document["classifier"], len(classes)) if document["version"] > 1 else {},
+            _decode(document["appeal"]) if "appeal" in document else np.zeros(WIDTH, np.float32),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)

@@ -18,7 +18,7 @@ class UnreadableError(AlbumCaptionError):
 
 
 def missing_extra(extra: str) -> str:
-    return f"needs the extra '{extra}': pip install '.[{extra}]' in the checkout"
+    return f"needs the extra '{extra}': install album-caption again with [{extra}], as in pip install '.[{extra}]'"
 
 
 def first_line(error: BaseException) -> str:

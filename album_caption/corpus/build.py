@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from album_caption.classes import AlbumClass, Weights, default_classes, default_things, word_prompt
+from album_caption.classes import AlbumClass, Weights, appeal_prompts, default_classes, default_things, word_prompt
 from album_caption.corpus.class_list import class_from_name
 from album_caption.corpus.gather import Sample
 from album_caption.corpus.sifting import unit
@@ -53,6 +53,8 @@ def learn(
     things = default_things()
     texts = [*no_class, *(prompt for known in classes.values() for prompt in known.prompts)]
     texts += map(word_prompt, [*_vocabulary(samples), *things])
+    high, low = appeal_prompts()
+    texts += high + low
     vectors = dict(defaults.vectors) if extends else {}
     vectors |= {text: defaults.vectors[text] for text in texts if text in defaults.vectors}
     new = [text for text in dict.fromkeys(texts) if text not in vectors]
@@ -66,7 +68,10 @@ def learn(
         name: replace(known, includes=[n for n in known.includes if n in classes]) for name, known in classes.items()
     }
     prototypes |= others if extends else {}
-    return replace(weights, prototypes=prototypes, classifier=_classifier(samples, others, weights, models))
+    appeal = np.mean([vectors[text] for text in high], 0) - np.mean([vectors[text] for text in low], 0)
+    return replace(
+        weights, appeal=appeal, prototypes=prototypes, classifier=_classifier(samples, others, weights, models)
+    )
 
 
 def _vocabulary(samples: Mapping[str, Sample]) -> list[str]:

@@ -108,7 +108,7 @@ def _from_toml(path: Path, text: str) -> Iterator[Entry]:
         example = 'a class reads like [classes.dog_show], then words = ["dog show"], with straight quotes'
         raise AlbumError(f"{path} is not valid TOML: {first_line(error)}; {example}") from error
     for key, tables in document.items():
-        if key == "no_class":
+        if key in ("no_class", "appeal"):
             continue
         if key.lower() != "classes" or not isinstance(tables, dict):
             raise AlbumError(f"{path}: {key} is not understood; start each class with a line like [classes.dog_show]")

@@ -15,7 +15,7 @@ def choose_cover(album: Album) -> str | None:
     def worth(key: KeyPhoto, class_name: str) -> float:
         width, height = key.photo.facts.size or (0, 0)
         # The parts that depend on the order of picking say nothing about the photo.
-        own = score(replace(key.merit, typical=0, novel=0, cast=0))
+        own = score(replace(key.merit, typical=0, novel=0, moment=0, cast=0))
         shape = LANDSCAPE * (width > height) + STILL * (not key.photo.facts.seconds)
         return own + BREADTH * key.stands_for / most + MAIN_CLASS * (class_name == album.vote.name) + shape
 

@@ -16,12 +16,12 @@ from album_caption.summary.merits import clarity, own_merits, paperwork, with_pe
 from album_caption.summary.takes import DUPLICATE, Takes
 
 PARTS = {
-    "typical": 1.2, "novel": 0.5, "cast": 0.8,
-    "telling": 0.5, "sharp": 1.0, "exposed": 1.5, "people": 0.25, "liked": 1.0, "viewer": 2.5,
+    "typical": 1.0, "novel": 0.9, "moment": 0.5, "cast": 0.8,
+    "appealing": 1.6, "telling": 0.4, "sharp": 1.0, "exposed": 1.5, "people": 0.35, "liked": 1.6, "viewer": 3.5,
 }  # fmt: skip
-"""What each part of a Merit counts for. The first three shrink as other photos are picked."""
+"""What each part of a Merit counts for. The first four shrink as other photos are picked."""
 DIFFERENT = 0.75
-"""The cosine under which two photos are wholly different."""
+"""The cosine under which two photos are wholly different; higher in an event whose photos are all alike."""
 UNRELATED = 0.6
 """The cosine from which a key photo begins to stand for another photo."""
 SAME, ITSELF = 0.999, 0.2
@@ -144,9 +144,14 @@ class _Choice:
         has_kin = ((likeness > UNRELATED) & (likeness <= SAME)).any(1, keepdims=True)
         typical = np.where(likeness > SAME, ITSELF * added * has_kin, added).sum(1) + 1e-6
         people = (self._shown[index].items() for index in candidates)
+        different = min(max(DIFFERENT, float(np.quantile(likeness, 0.25))), DUPLICATE - 0.03)
+        # An event's photos are in order, and a stretch of them far from every pick is a moment not yet shown.
+        picks = [index for index in self.picked if self._event_of[index] == event]
+        apart = np.abs(candidates[:, None] - np.array(picks)).min(1, initial=len(members))
         gains = {
+            "moment": np.minimum(1, apart * (len(picks) + 2) / len(members)),
             "typical": typical / typical.max(),
-            "novel": np.clip((DUPLICATE - self._nearest[candidates]) / (DUPLICATE - DIFFERENT), 0, 1),
+            "novel": np.clip((DUPLICATE - self._nearest[candidates]) / (DUPLICATE - different), 0, 1),
             "cast": np.minimum(1, [sum(self._missing.get(who, 0) * clear for who, clear in seen) for seen in people]),
         }
         place = int((self._own[candidates] + sum(PARTS[part] * gain for part, gain in gains.items())).argmax())

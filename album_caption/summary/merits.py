@@ -16,6 +16,8 @@ from album_caption.photos.ahead import chunks
 
 CLEAR_FACE = 0.08
 """A face this wide, as a share of the photo, shows its person as well as any larger one."""
+APPEAL_RANGE = 0.032
+"""In cosine: four standard deviations of appeal within one of the tuning albums."""
 WELL_LIT = (0.25, 0.75)
 """The mean brightness outside which a photo loses marks, unless its whole event is as dark or as bright."""
 
@@ -29,11 +31,14 @@ def own_merits(event: Event, looks: Looks, ballots: Ballots, weights: Weights) -
     light = np.array([looks[photo].brightness for photo in event.photos])
     low, high = min(WELL_LIT[0], 0.8 * np.median(light)), max(WELL_LIT[1], 0.2 + 0.8 * np.median(light))
     exposed = np.minimum(1, np.minimum(light / max(low, 1e-3), (1 - light) / max(1 - high, 1e-3))) ** 2
+    appeal = vectors_of(event.photos, looks) @ weights.appeal
+    # A dull photo loses more than a fine one gains.
+    appealing = 1 - np.clip(0.5 - (appeal - appeal.mean()) / APPEAL_RANGE, 0, 1) ** 1.5
     merits = {}
-    for photo, is_sharp, is_exposed in zip(event.photos, sharp, exposed, strict=True):
+    for photo, is_sharp, is_exposed, appeals in zip(event.photos, sharp, exposed, appealing, strict=True):
         telling = 0.3 * (1 - ballots[photo][-1]) + 0.7 * share_for(event.vote.name, ballots[photo], weights)
         liked = 1.0 if photo.facts.favourite else min(1.0, max(0.0, ((photo.facts.rating or 0) - 2) / 3))
-        parts = {"telling": telling, "sharp": is_sharp, "exposed": is_exposed, "liked": liked}
+        parts = {"telling": telling, "sharp": is_sharp, "exposed": is_exposed, "appealing": appeals, "liked": liked}
         merits[photo] = Merit(**{name: round(float(part), 3) for name, part in parts.items()})
     return merits
 

@@ -79,7 +79,7 @@ def test_weights_survive_their_file(tmp_path):
 
 def test_format_version_1_opens_whole_and_votes_by_its_prompts(tmp_path):
     document = json.loads(DEFAULT_WEIGHTS.read_bytes()) | {"version": 1}
-    del document["prototypes"], document["classifier"]
+    del document["prototypes"], document["classifier"], document["appeal"]
     for fields in document["classes"].values():
         del fields["shares"], fields["is_learned"]
     (tmp_path / "old.json").write_text(json.dumps(document))
