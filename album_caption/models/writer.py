@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from album_caption.album import Photo
+from album_caption.english.relations import without_relations
 from album_caption.errors import UnreadableError
 from album_caption.models.hub import model_version
 from album_caption.models.loader import NETWORK_CODE, Loader
@@ -67,7 +68,8 @@ class Writer:
             for (photo, _), of_job in zip(jobs, keys, strict=True):
                 while photo not in failed and any(key not in known for key in of_job):
                     known |= next(batches)
-                yield failed.get(photo) or [unpack(Sentence, known[key]) for key in of_job]
+                sentences = (unpack(Sentence, known[key]) for key in of_job)
+                yield failed.get(photo) or [Sentence(without_relations(s.text), s.likelihood) for s in sentences]
 
     def _batches(
         self, jobs: list[Job], side: int, label: str, failed: dict[Photo, UnreadableError]

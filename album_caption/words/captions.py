@@ -16,7 +16,6 @@ from album_caption.models.requests import Request, Sentence
 from album_caption.options import Options
 from album_caption.summary.neighbours import neighbours
 from album_caption.words.keywords import Evidence, weigh_keywords
-from album_caption.words.names import without_relations
 from album_caption.words.selection import ALBUM_WORDS, rank, requests_for
 from album_caption.words.things import Sighting, misnamed, thing_vectors
 
@@ -105,7 +104,7 @@ def _write(
     for photo, sentences in zip(wanted, models.write(list(wanted.items()), label, rough=rough), strict=True):
         if isinstance(sentences, UnreadableError):
             raise VanishedError(photo, str(sentences))
-        written[photo] = [replace(sentence, text=without_relations(sentence.text)) for sentence in sentences]
+        written[photo] = sentences
     return written
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from album_caption.album import UNKNOWN, Album, Event, Photo
 from album_caption.classes import Weights
-from album_caption.english.lexicon import FILLER, content_lemmas, plural
+from album_caption.english.lexicon import FILLER, content_lemmas, plural, spelled
 from album_caption.options import Length
 from album_caption.words import dates
 from album_caption.words.folder_name import hinted_classes, without_dates
@@ -57,7 +57,7 @@ def _what(album: Album, weights: Weights) -> str:
     main = (+sizes).most_common(2)
     if len(main) == 2 and main[0][1] + main[1][1] >= MAIN_KINDS_SHARE * len(album.photos):
         first, second = (weights.classes[name].title for name, _ in main)
-        return f"{first} and {second if second.split()[0] in ('Christmas', 'Halloween') else second.lower()}"
+        return f"{first} and {spelled(second.lower())}"
     return ""
 
 

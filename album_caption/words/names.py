@@ -20,17 +20,6 @@ _SUBJECT = re.compile(rf"An? (?:(?:young|little|small|older|old|elderly|smiling|
 _HUMANS = PEOPLE | {*_ONE.split("|"), "adult", "someone", "other", "another", "team", "photographer"}
 _UNSURE = frozenset("his her he she him their they picture photo portrait poster painting statue screen mirror".split())
 """A pronoun is the model's guess at a gender, and the face in a poster is not that of the person before it."""
-_RELATIVES = {
-    "woman": "mother mom grandmother wife aunt girlfriend",
-    "man": "father dad grandfather husband uncle boyfriend",
-    "girl": "daughter granddaughter sister niece",
-    "boy": "son grandson brother nephew",
-    "adult": "parent grandparent",
-    "child": "grandchild sibling",
-}
-_PLAIN = {relative: plain for plain, relatives in _RELATIVES.items() for relative in relatives.split()}
-_RELATIVE = re.compile(rf"(?:\b(an?|his|her|their) )?\b({'|'.join(_PLAIN)})(s|ren)?\b", re.IGNORECASE)
-_PLURALS = {"woman": "women", "man": "men", "child": "children"}
 
 
 def with_people(album: Album, cast: Cast) -> Album:
@@ -70,19 +59,6 @@ def with_names_in_captions(album: Album, cast: Cast) -> Album:
 
 def _is_several(word: str) -> bool:
     return word in ("people", "couple", "group", "crowd", "family") or (lemma(word) != word and lemma(word) in _HUMANS)
-
-
-def without_relations(caption: str) -> str:
-    """ "A mother holds her son" as "A woman holds a boy": no photo shows who is related."""
-
-    def plain(match: re.Match[str]) -> str:
-        word = _PLAIN[match[2].lower()]
-        if match[3]:
-            return _PLURALS.get(word, f"{word}s")
-        article = "" if not match[1] else "an " if word == "adult" else "a "
-        return (article if match.start() else article.capitalize()) + word
-
-    return _RELATIVE.sub(plain, caption)
 
 
 def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:

@@ -5,11 +5,12 @@ import pytest
 from album_caption import Album, AlbumCaptionError, Event, Options, inspect, people
 from album_caption.album import Box
 from album_caption.api.session import Session
+from album_caption.english.relations import without_relations
 from album_caption.events.vote import cast_ballots
 from album_caption.identity.cast import Cast, Casting, Figure
 from album_caption.models import faces
 from album_caption.summary.key_photos import Picker
-from album_caption.words.names import unless_named, with_names_in_captions, with_people, without_relations
+from album_caption.words.names import unless_named, with_names_in_captions, with_people
 from tests.making import WEIGHTS, key, look, photo, regions
 
 ANA, TOM, EVA = 1, 2, 3
