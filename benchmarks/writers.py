@@ -24,6 +24,7 @@ from album_caption.store.records import pack, unpack
 
 FORMATS = ("html", "xmp", "hugo", "sigal", "markdown", "json", "txt")
 PHOTOS, COPIES = 50, 100
+HOME = "Lisbon"
 
 
 def linked(album, folder, copies):
@@ -67,26 +68,36 @@ def main(data, work):
         captions = measure([*OURS, "caption", small], cache).seconds
         cached = measure([*OURS, "describe", small], cache).seconds
         floor = built(embedding_seconds, small) * PHOTOS * COPIES
-        print(f"\n{PHOTOS} photos: describe {uncached:.1f} s, cached {cached:.2f} s, other captions {captions:.1f} s")
+        print(f"\n{PHOTOS} photos: describe {uncached:.1f} s, cached {cached:.2f} s, `caption` {captions:.1f} s")
         print(f"{PHOTOS * COPIES:,} photos: describe at least {floor:.0f} s")
 
-        album, api = describe(small), [sys.executable, __file__, "--write"]
+        album = describe(small)
         for name, copies in (("few", 1), ("many", COPIES)):
             (work / f"{name}.json").write_bytes(pack(linked(album, work / name, copies)))
         header("Format", "50, CLI", "Share", "50, Python", "5,000, Python", "Share", "Again", "`undo`", "Peak GB")
         for kind in FORMATS:
-            cli = measure([*OURS, "describe", small, "--write", kind], cache).seconds
-            few = measure([*api, kind, work / "few.json"], cache).seconds
-            many, again = (measure([*api, kind, work / "many.json"], cache) for _ in range(2))
-            undo = measure([*OURS, "undo", work / "many", work / "few", small], cache).seconds
-            seconds = [f"{value:.2f}" for value in (cli, few, many.seconds, again.seconds, undo)]
-            shares = f"{cli / uncached:.1%}", f"{many.seconds / floor:.1%}"
-            row(f"`{kind}`", seconds[0], shares[0], *seconds[1:3], shares[1], *seconds[3:], f"{many.gigabytes:.2f}")
+            # With a home to look up, the publishing formats load the gazetteer.
+            cli = measure([*OURS, "describe", small, "--write", kind, "--home", HOME], cache).seconds
+            measure([*OURS, "undo", small], cache)
+            row(f"`{kind}`", f"{cli:.2f}", f"{cli / uncached:.1%}", *from_python(kind, work, cache, floor))
+        for photo in [*(work / "few").iterdir(), *(work / "many").iterdir()]:
+            shutil.copyfile(data / "formats/files/lightroom_squirrel.xmp", f"{photo}.xmp")
+        row("`xmp`, into 16 KB Lightroom sidecars", "", "", *from_python("xmp", work, cache, floor))
+        measure([*OURS, "describe", small, "--write", "xmp"], cache)
+        print(f"\nThe first describe after --write xmp: {measure([*OURS, 'describe', small], cache).seconds:.2f} s")
+
+
+def from_python(kind, work, cache, floor):
+    write = [sys.executable, __file__, "--write", kind]
+    few, many, again = (measure([*write, work / f"{name}.json"], cache) for name in ("few", "many", "many"))
+    undo = measure([*OURS, "undo", work / "many", work / "few"], cache)
+    times = [f"{run.seconds:.2f}" for run in (few, many, again, undo)]
+    return *times[:2], f"{many.seconds / floor:.1%}", *times[2:], f"{many.gigabytes:.2f}"
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--write"]:
-        Writer([sys.argv[2]]).write(unpack(Album, Path(sys.argv[3]).read_bytes()))
+        Writer([sys.argv[2]], home=HOME).write(unpack(Album, Path(sys.argv[3]).read_bytes()))
     else:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("data", type=Path)
