@@ -30,13 +30,13 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="backslashreplace"))
 
 
-def write_bytes(path: Path, data: bytes, like: Path | None = None) -> None:
+def write_bytes(path: Path, data: bytes, mode: int = 0o666, like: Path | None = None) -> None:
     """Replace `path` in one step, keeping its permissions or taking those of `like`. A symlink is not followed."""
     temporary = path.with_name(f".album-caption-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with temporary.open("xb") as file:
+            with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 if (like or path).is_file():
                     shutil.copymode(like or path, temporary)
                 file.write(data)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from album_caption.cli import build_weights, cache, caption, describe, events, inspect, undo
+from album_caption.cli import build_weights, cache, caption, describe, events, inspect, people, undo
 from album_caption.cli.terminal import print_line, report_error
 from album_caption.errors import AlbumCaptionError, UsageError
 
@@ -21,6 +21,7 @@ for command in (
     undo.undo,
 ):
     app.command()(command)
+app.add_typer(people.app, name="people")
 app.add_typer(cache.app, name="cache")
 
 

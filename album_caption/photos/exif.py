@@ -54,6 +54,7 @@ class Exif:
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
+            orientation=self.number(Base.Orientation),
             captions=values.captions(
                 self.text(Base.ImageDescription), self.text(Base.UserComment), self._wide(Base.XPComment)
             ),

@@ -10,6 +10,7 @@ from lxml import etree
 from album_caption.album import Facts, Stamp
 from album_caption.errors import UnreadableError
 from album_caption.photos import values
+from album_caption.photos.regions import read_regions
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _EXIF = "{http://ns.adobe.com/exif/1.0/}"
@@ -74,7 +75,8 @@ class Xmp:
 
 
 def read_xmp(packet: bytes, source: str) -> Xmp:
-    found = properties(parse(packet))
+    root = parse(packet)
+    found = properties(root)
     added = added_to(found)
     if added:
         for name in (SUBJECT, HIERARCHY, TAGS_LIST):
@@ -106,6 +108,7 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         favourite=first(f"{_DIGIKAM}PickLabel") == "3",
         rejected=first(f"{_DIGIKAM}PickLabel") == "1" or rating == -1,
         keywords=tuple(keyword for keyword in keywords if keyword and keyword not in automatic),
+        people=read_regions(root),
         captions=captions_in(found),
         tag_paths=tags_in(found),
     )
