@@ -63,7 +63,7 @@ def main(data, work):
     shutil.rmtree(small := work / "small", ignore_errors=True)
     photo_sets.first(source, small, PHOTOS)
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["ALBUM_CAPTION_CACHE"] = cache
+        os.environ["ALBUM_CAPTION_CACHE"] = os.environ["ALBUM_CAPTION_DATA"] = cache
         uncached = measure([*OURS, "describe", small], cache).seconds
         captions = measure([*OURS, "caption", small], cache).seconds
         cached = measure([*OURS, "describe", small], cache).seconds
@@ -83,6 +83,10 @@ def main(data, work):
         for photo in [*(work / "few").iterdir(), *(work / "many").iterdir()]:
             shutil.copyfile(data / "formats/files/lightroom_squirrel.xmp", f"{photo}.xmp")
         row("`xmp`, into 16 KB Lightroom sidecars", "", "", *from_python("xmp", work, cache, floor))
+        shutil.copyfile(data / "formats/files/tagthatphoto_rejected.jpg.xmp", small / "00000.jpg.xmp")
+        measure([*OURS, "describe", small], cache)
+        cli = measure([*OURS, "describe", small, "--write", "html", "--home", HOME], cache).seconds
+        row("`html`, with names to leave out", f"{cli:.2f}", f"{cli / uncached:.1%}", *[""] * 6)
         measure([*OURS, "describe", small, "--write", "xmp"], cache)
         print(f"\nThe first describe after --write xmp: {measure([*OURS, 'describe', small], cache).seconds:.2f} s")
 

@@ -12,10 +12,12 @@ from album_caption.api.session import Session
 from album_caption.errors import AlbumError
 from album_caption.export.home import Homes
 from album_caption.export.public import Public, Secrets
+from album_caption.identity.register import Register
 from album_caption.options import options_for
 from album_caption.photos.folder import read_album
 from album_caption.photos.scan import scan
 from album_caption.progress import Progress
+from album_caption.store.people import transaction
 
 PEOPLE_TAGS = frozenset(("people", "persons", "personen", "personnes", "personas", "persone", "faces"))
 """Photo managers keep names under such a parent tag."""
@@ -42,15 +44,14 @@ class Publisher:
     def prepare(self, album: Album, within: Path | None) -> Public:
         people: set[str] = set()
         if "names" not in self._publish:
-            people = {*album.people, *(name for key in album.key_photos for name in key.people)}
-            if people:
+            people, options = _known_people(album), options_for(album.folder, self._given, within)
+            # Any keyword may be a name. Without these, a second description would be the same.
+            has_keywords = options.keywords or any(photo.facts.keywords for photo in album.photos)
+            if people or has_keywords:
                 album = self._without_names(album, within)
-            paths = (path for photo in album.photos for path in photo.facts.tag_paths)
-            people |= {path[-1] for path in paths if len(path) > 1 and path[0].casefold() in PEOPLE_TAGS}
-            album = replace(album, tags=tuple(tag for tag in album.tags if tag not in people))
         secrets = Secrets() if "home" in self._publish else self._towns(album, within)
         # A folder is often named after someone, by their first name alone.
-        words = {word for name in people for word in name.split()}
+        words = {word for name in people for word in name.split() if len(word) > 1}
         return Public(secrets.scrub_album(album), secrets, replace(secrets, names=secrets.names | words))
 
     def _without_names(self, album: Album, within: Path | None) -> Album:
@@ -86,3 +87,13 @@ class Publisher:
             options = options_for(root, self._given)
             return read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
         return []
+
+
+def _known_people(album: Album) -> set[str]:
+    with transaction() as db:
+        names = {*Register(db).names().values(), *album.people}
+    names.update(name for key in album.key_photos for name in key.people)
+    for facts in (photo.facts for photo in album.photos):
+        names.update(region.name for region in facts.people)
+        names.update(path[-1] for path in facts.tag_paths if path[1:] and path[0].casefold() in PEOPLE_TAGS)
+    return names

@@ -41,7 +41,7 @@ class Secrets:
         # Some names are not capitalised words: "Frankfurt (Oder)", "Lyon 01", "el hed".
         for name in sorted(self.names, key=len, reverse=True):
             if name.islower() or not (name[0].isalpha() and name[-1].isalpha()):
-                text = text.replace(name, _GONE)
+                text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _GONE, text)
         for start, end in reversed(list(self._spans(text, is_prose))):
             text = text[:start] + _GONE + text[end:]
         return _mended(text) if _GONE in text else text

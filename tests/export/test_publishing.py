@@ -7,12 +7,12 @@ from datetime import timedelta
 
 import pytest
 
-from album_caption import AlbumCaptionError
+from album_caption import AlbumCaptionError, describe
 from album_caption.api import publishing
 from album_caption.api.writing import Writer
 from album_caption.export.public import Secrets
-from tests.export.albums import contents, described, shoot, write
-from tests.making import BERLIN, LISBON, PARIS, START, save
+from tests.export.albums import contents, described, exiftool, shoot, write
+from tests.making import BERLIN, LISBON, PARIS, START, save, xmp
 
 every_format = pytest.mark.parametrize("kind", ["html", "hugo", "sigal"])
 
@@ -124,3 +124,18 @@ def test_people_are_named_only_if_asked(tmp_path, kind, monkeypatch):
     assert "anabel" not in published(tmp_path / "out")
     with pytest.raises(AlbumCaptionError, match="other options"):
         write(replace(described(folder, {}), people=named.people), kind)
+
+
+@pytest.mark.models
+def test_a_name_in_the_metadata_reaches_the_sidecar_but_not_the_page(sample, tmp_path):
+    folder = sample.rename(tmp_path / "Weekend with Anabel")
+    shown = "<e:PersonInImage xmlns:e='http://iptc.org/std/Iptc4xmpExt/2008-02-29/'><rdf:Bag><rdf:li>Anabel</rdf:li>"
+    for photo in folder.glob("*.jpg"):
+        photo.with_suffix(".xmp").write_text(xmp(f"{shown}</rdf:Bag></e:PersonInImage>"))
+    album = describe(folder)
+    assert "Anabel" in album.description
+    write(album, "html", "hugo", out=tmp_path / "out")
+    assert "anabel" not in published(tmp_path / "out")
+    write(album, "xmp")
+    assert "Anabel" in exiftool((folder / album.cover).with_suffix(".xmp"))["XMP-dc:Subject"]
+    assert describe(folder) == album
