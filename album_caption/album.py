@@ -59,7 +59,7 @@ class Facts:
     rating: float | None = None
     favourite: bool = False
     rejected: bool = False
-    """Rejected, archived, trashed or hidden by the owner."""
+    """Rejected, archived or trashed by the owner."""
     keywords: tuple[str, ...] = ()
     seconds: float | None = None
     """A video's length."""
@@ -99,7 +99,7 @@ class Skipped:
     file: str
     reason: str
     is_twin: bool = False
-    """Nothing is wrong with the file; another one stands for it."""
+    """Nothing is wrong with the file; another one stands for it, or its owner does not want it shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,11 +227,6 @@ class Album:
     @property
     def photos(self) -> list[Photo]:
         return [photo for event in self.events for photo in event.photos]
-
-    @property
-    def shown(self) -> list[Photo]:
-        """The photos that the text may tell of: all but the rejected and hidden."""
-        return [photo for photo in self.photos if not photo.facts.rejected]
 
     @property
     def key_photos(self) -> list[KeyPhoto]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from album_caption.album import UNKNOWN
 from album_caption.bundled import RESOURCES
-from album_caption.errors import AlbumCaptionError, AlbumError, first_line
+from album_caption.errors import AlbumError, first_line
 
 FORMAT, VERSION = "album-caption weights", 2
 DEFAULT_WEIGHTS = RESOURCES / "weights.json"
@@ -118,10 +118,10 @@ def load_weights(path: Path | None, encoder: str) -> Weights:
     try:
         status = path.stat()
         if status.st_size > MAX_BYTES:
-            raise AlbumCaptionError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for weights")
+            raise AlbumError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for weights")
         return _load(path, encoder, (path.resolve(), status.st_size, status.st_mtime_ns))
     except OSError as error:
-        raise AlbumCaptionError(f"cannot read the weights {path}: {first_line(error)}") from error
+        raise AlbumError(f"cannot read the weights {path}: {first_line(error)}") from error
 
 
 @lru_cache(2)
@@ -131,9 +131,9 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
         if document["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r}")
         if document["version"] > VERSION:
-            raise AlbumCaptionError(f"{path} has format version {document['version']}; upgrade album-caption")
+            raise AlbumError(f"{path} has format version {document['version']}; upgrade album-caption")
         if document["encoder"] != encoder:
-            raise AlbumCaptionError(f"{path} was built with {document['encoder']}; run build-weights again")
+            raise AlbumError(f"{path} was built with {document['encoder']}; run build-weights again")
         classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
         vectors = {text: _decode(data) for text, data in document["vectors"].items()}
         prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
@@ -155,7 +155,7 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
-        raise AlbumCaptionError(f"{path} is not a file from build-weights: {reason}") from error
+        raise AlbumError(f"{path} is not a file from build-weights: {reason}") from error
 
 
 def _classifier(layers: Mapping[str, str], classes: int) -> dict[str, np.ndarray]:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -62,8 +62,8 @@ class Options:
         self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
         object.__setattr__(self, "viewer", _as_text(self.viewer))
         self._check("viewer", isinstance(self.viewer, str | None), "a name or a photo")
+        object.__setattr__(self, "viewer", self.viewer and os.path.expanduser(self.viewer))  # noqa: PTH111
         self._check("cluster", self.cluster is None or bool(self.cluster), "a Ray address, or local")
-        self._check("faces", self.faces or not self.viewer, "true where there is a viewer")
         for name in ("faces", "names"):
             self._check(name, isinstance(getattr(self, name), bool), "true or false")
         self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
@@ -132,15 +132,24 @@ def options_for(folder: Path, given: Mapping[str, Any], within: Path | None = No
     return Options(**merged)
 
 
+def with_hides_below(options: Options, folder: Path, subfolders: Iterable[str]) -> Options:
+    """A photo that is hidden in its own album stays so in one that holds that album."""
+    stored = ((inside, _stored(folder / inside).get("hide", ())) for inside in sorted(subfolders))
+    files = (f"{inside}/{file}" for inside, hide in stored for file in Options(hide=hide).hide)
+    return replace(options, hide=(*options.hide, *(file for file in files if file not in options.pin)))
+
+
 def _marks(earlier: Mapping[str, Any], later: Mapping[str, Any], folder: Path, origins: list[Path]) -> dict[str, Any]:
     """Pinned and hidden files add up, and the later mark on a file holds. Paths come out as reached from the album."""
 
     def from_album(typed: str) -> str:
         path = next((origin / typed for origin in origins if os.path.lexists(origin / typed)), folder / typed)
-        is_there = path == folder / typed and not Path(typed).is_absolute()
-        return (
-            typed if is_there else Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
-        )
+        if path == folder / typed and not Path(typed).is_absolute():
+            return typed
+        # As typed first, since the album may hold a link to a folder elsewhere.
+        way = os.path.relpath(path, folder)
+        way = os.path.relpath(path.parent.resolve() / path.name, folder.resolve()) if way.startswith("..") else way
+        return Path(way).as_posix()
 
     old, new = (Options(pin=of.get("pin", ()), hide=of.get("hide", ())) for of in (earlier, later))
     is_pinned = dict.fromkeys(old.pin, True) | dict.fromkeys(old.hide, False)

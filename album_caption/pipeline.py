@@ -62,11 +62,11 @@ class Pipeline:
         album = classify(album, ballots, weights, hinted_classes(name, weights), self._class_name)
 
         picker = Picker(album.events, looks, ballots, weights)
-        cast = casting.cast(album.photos, album.shown if options.viewer else picker.shortlist(options.key_photos))
+        cast = casting.cast(album.photos, album.photos if options.viewer else picker.shortlist(options.key_photos))
         album = replace(album, events=tuple(picker.pick(options.key_photos, cast)))
 
-        sightings = sight_things(album.shown, looks, weights)
-        album = replace(album, cover=choose_cover(album), themes=themes_of(album.shown, sightings))
+        sightings = sight_things(album.photos, looks, weights)
+        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, sightings))
         evidence = gather_evidence(album, looks, ballots, sightings, weights, options, models)
         album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
 

@@ -9,7 +9,7 @@ from album_caption import AlbumCaptionError, Options, describe, describe_trips, 
 from album_caption.api.session import SHARED
 from album_caption.models import faces
 from album_caption.options import remember
-from tests.making import FILES, START, save
+from tests.making import FILES, PARIS, START, save, xmp
 
 pytestmark = pytest.mark.models
 
@@ -85,6 +85,16 @@ def test_pins_and_hides_are_obeyed_remembered_and_checked(sample, monkeypatch):
     assert "coffee" not in describe(sample, hide="IMG_0011.jpg").description
     with pytest.raises(AlbumCaptionError, match="no photo IMG_11"):
         describe(sample, hide="IMG_11.jpg")
+
+
+def test_rejected_photos_and_those_hidden_in_a_subfolder_leave_no_trace_in_the_text(sample):
+    usual = describe(sample)
+    for number in range(20):
+        path = save(sample / f"paris/{number}.jpg", taken=START.replace(month=8, minute=number), position=PARIS)
+        path.with_suffix(".xmp").write_text(xmp(attributes=f'xmp:Rating="{-(number % 2)}"'))
+    (sample / "paris/album-caption.toml").write_text(f"hide = {[f'{n}.jpg' for n in range(0, 20, 2)]}")
+    for album in (describe(sample), describe(sample, hide=sample / "paris")):
+        assert (album.title, album.description, len(album.skipped)) == (usual.title, usual.description, 20)
 
 
 def test_only_new_work_is_computed(sample, computed):

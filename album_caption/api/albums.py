@@ -10,7 +10,7 @@ from album_caption.album import Album, Photo, Skipped
 from album_caption.api.memo import Memo
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError
-from album_caption.options import Options, changed, options_for
+from album_caption.options import Options, changed, options_for, with_hides_below
 from album_caption.photos.scan import Found, scan
 
 LIBRARY_PHOTOS, LIBRARY_TRIPS, LIBRARY_DAYS = 200, 8, 120
@@ -107,6 +107,7 @@ def albums_of(
         found = list(scan(folder, [*options.exclude, *options_for(within, given).exclude], inside=inside))
     else:
         found = list(scan(folder, options.exclude))
+    options = with_hides_below(options, folder, {item.file.rpartition("/")[0] for item in found} - {""})
     memo = Memo(session.cache, found, options, by)
     if albums := memo.recall():
         yield from (replace(album, folder=folder) for album in albums)
@@ -133,7 +134,8 @@ def _describe(
 
     photos, skipped = read_album(folder, found, options, session.cache, session.progress)
     now = Options(**given)
-    photos = apply_marks(folder, photos, options, now.pin + now.hide, session.progress)
+    photos, hidden = apply_marks(folder, photos, options, now.pin + now.hide, session.progress)
+    skipped += hidden
     pipeline = Pipeline(options, session.models(options))
     if by == "album":
         _warn_of_library(folder, photos, options, session)

@@ -23,7 +23,7 @@ class Memo:
             RESOURCES / "templates.toml",
             options.templates,
             register_path(),
-            Path(options.viewer).expanduser() if options.viewer and is_photo_name(options.viewer) else None,
+            Path(options.viewer) if options.viewer and is_photo_name(options.viewer) else None,
         ]
         machine = (find_spec("face_recognition") is not None, time.timezone, time.tzname)
         versions = (

@@ -58,24 +58,25 @@ def name(who: Who, new_name: str) -> Person:
 
 def name_from(folder: str | PathLike[str], *, session: Session = SHARED) -> list[Person]:
     """Name people by reference photos: FOLDER/NAME/any.jpg, or FOLDER/NAME.jpg."""
-    from album_caption.identity import editing, scanning
-    from album_caption.identity.cast import whose_doubt
+    from album_caption.identity import scanning
+    from album_caption.identity.portrait import whose_doubt
     from album_caption.identity.register import Register
+    from album_caption.photos.regions import clean_name
     from album_caption.photos.scan import check_folder
 
     check_folder(Path(folder))
-    photos, told = _add(folder, (), session), []
+    photos, told = _add(folder, (), session, again=True), []
     with transaction(writes=True) as db:
         register = Register(db)
         scanning.regroup(register)
         for photo in photos:
             first, *below = Path(photo.file).relative_to(folder).parts
             found = register.faces("photo = ?", photo.fingerprint)
-            if doubt := whose_doubt([face.box for face in found]):
+            name = clean_name((first if below else Path(first).stem).replace("_", " ")) or "0"
+            if doubt := "that is no name" if name.isdecimal() else whose_doubt([face.box for face in found]):
                 session.progress.note(f"skipped {photo.file}: {doubt}")
             else:
-                given = editing.checked_name((first if below else Path(first).stem).replace("_", " "))
-                told.append(scanning.tell(register, found[0], given))
+                told.append(scanning.tell(register, found[0], name, register.named(name)))
         scanning.regroup(register)
     if not told:
         raise AlbumError(f"no photo in {folder} is of one person")
@@ -135,7 +136,7 @@ def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:
         Register(db).note_photo(read_facts(str(path))[0], Path(path))
 
 
-def _add(paths: Paths, exclude: Sequence[str], session: Session) -> list[Photo]:
+def _add(paths: Paths, exclude: Sequence[str], session: Session, *, again: bool = False) -> list[Photo]:
     from album_caption.identity.scanning import add_photos
     from album_caption.models import faces
     from album_caption.photos.twins import count_once
@@ -146,7 +147,10 @@ def _add(paths: Paths, exclude: Sequence[str], session: Session) -> list[Photo]:
     # A copy in another album is listed too, but a RAW file's JPEG stands for it.
     shots = {photo.fingerprint: photo.facts for photo in count_once(photos)[0]}
     photos = [Photo(p.path, p.file, p.fingerprint, shots[p.fingerprint]) for p in photos if p.fingerprint in shots]
-    for item in [*(item for item in read if isinstance(item, Skipped)), *add_photos(photos, session.progress)]:
+    for item in [
+        *(item for item in read if isinstance(item, Skipped)),
+        *add_photos(photos, session.progress, again=again),
+    ]:
         session.progress.note(f"skipped {item.file}: {item.reason}")
     return photos
 

@@ -136,7 +136,7 @@ class Writer:
         from album_caption.models.requests import Request
 
         keys = {key.photo for key in album.key_photos}
-        photos = [photo for photo in album.shown if photo not in keys]
+        photos = [photo for photo in album.photos if photo not in keys]
         models = self.session.models(options_for(album.folder, self.given, within))
         captions = {}
         for photo, result in zip(photos, models.write([(photo, [Request()]) for photo in photos]), strict=True):

@@ -16,11 +16,12 @@ WARM_COMMANDS = ("describe", "caption")
 def main() -> None:
     arguments = sys.argv[1:]
     try:
+        code = None
         if seconds := _warm_seconds(arguments):
             from album_caption.cli.warm.client import hand_over
 
             code = hand_over(arguments, seconds)
-        else:
+        if code is None:
             from album_caption.cli.app import run
 
             code = run(arguments)

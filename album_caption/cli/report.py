@@ -93,7 +93,10 @@ def _skipped(album: Album) -> Iterator[RenderableType]:
         yield from ("", _text(f"Skipped {count(len(listed), 'file')}", "yellow"))
         yield from (_indented(_text(f"{item.file}: {item.reason}")) for item in listed)
     if twins > TWINS_LISTED:
-        yield from ("", _text(f"{twins} copies and paired files count once; --format json lists them", "dim"))
+        yield from (
+            "",
+            _text(f"{twins} copies, paired files or hidden photos are left out; --format json lists them", "dim"),
+        )
 
 
 def _when(event: Event) -> str:

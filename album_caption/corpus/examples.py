@@ -20,9 +20,9 @@ CAPTIONS_FILE = "captions.csv"
 MAX_TEXT = 500
 
 _GALLERY_DL = re.compile(
-    r"(gallery-dl/)?(flickr/(Search/|Groups/|[^/]+/Albums/\d+ )?|wikimediacommons/(Category[:_])?)?"
+    r"(gallery-dl/)?(flickr/(Search/|Groups/|[^/]+/(Albums|Galleries)/[\d-]+ )?|wikimediacommons/(Category[:_])?)?"
 )
-_SHARD = re.compile(r"\d{5}/\d{9,}\.\w+")
+_SHARD = re.compile(r"(\d{5})/\1\d+\.\w+")
 _LABELS = ("class", "label", "category")
 _TEXTS = ("text", "caption", "title", "description", "tags")
 

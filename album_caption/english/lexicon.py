@@ -106,6 +106,13 @@ def may_be_noun(word: str) -> bool:
     return not is_participle and ("NOUN" in readings(word) or not readings(word))
 
 
+def ends_phrase(rest: str) -> bool:
+    """Whether the noun before `rest` heads its phrase: "a baby is fed" and "a baby sleeps", but not "a baby goat"."""
+    word = match[1] if (match := re.match(r" (\S+)", rest)) else ""
+    is_verb = word.endswith(("ing", "s", "ed")) and "VERB" in readings(word) and word not in ING_NOUNS
+    return is_verb or word.rstrip(".,") in FUNCTION_WORDS or rest[:1] in ("", ".", ",")
+
+
 def is_adverb(word: str) -> bool:
     return set(readings(word)) == {"ADV"}
 

@@ -2,6 +2,8 @@
 
 import re
 
+from album_caption.english.lexicon import ends_phrase, upper_first
+
 _RELATIVES = {
     "woman": "mother mom grandmother wife aunt girlfriend",
     "man": "father dad grandfather husband uncle boyfriend",
@@ -19,10 +21,13 @@ def without_relations(caption: str) -> str:
     """ "A mother holds her son" as "A woman holds a boy": no photo shows who is related."""
 
     def plain(match: re.Match[str]) -> str:
+        rest = caption[match.end() :]
+        if not (ends_phrase(rest) or (match[3] and rest[:2] != "' ")):
+            return match[0]
         word = _PLAIN[match[2].lower()]
         if match[3]:
             return _PLURALS.get(word, f"{word}s")
         article = "" if not match[1] else "an " if word == "adult" else "a "
-        return (article if match.start() else article.capitalize()) + word
+        return article + word
 
-    return _RELATIVE.sub(plain, caption)
+    return upper_first(_RELATIVE.sub(plain, caption))

@@ -72,7 +72,7 @@ def render(album: Album, *, explain: bool = False) -> tuple[str, Card]:
     page = _render(
         "album.html",
         album=album,
-        events=[event for event in album.events if not all(photo.facts.rejected for photo in event.photos)],
+        events=album.events,
         cover=cover,
         pictures=pictures,
         card=asdict(card),

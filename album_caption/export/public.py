@@ -8,7 +8,7 @@ from pathlib import Path
 
 from album_caption.album import Album, Place
 from album_caption.export.names import out_name, path_hash
-from album_caption.photos.gazetteer import plain
+from album_caption.photos.gazetteer import UNSPACED, plain
 
 LONGEST_NAME = 12
 """In words."""
@@ -17,8 +17,6 @@ TELLING_LETTERS = 5
 
 # Digits part words, and so does a capital after a small letter.
 _WORD = re.compile(r"[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_]|[\u0300-\u036f])*")
-_UNSPACED = "\u2e80"
-"""Scripts from here on have short names, and no spaces around them."""
 _GONE = "\0"
 
 
@@ -50,7 +48,7 @@ class Secrets:
         own, every, spared = self._plain
         names = own if is_prose else every
         inner = [name for name in own if len(name) >= TELLING_LETTERS and not is_prose]
-        inner += [name for name in names if len(name) > 1 and name >= _UNSPACED]
+        inner += [name for name in names if len(name) > 1 and name >= UNSPACED]
         words, done = list(_WORD.finditer(text)), 0
         for index, first in enumerate(words):
             if first.start() < done:

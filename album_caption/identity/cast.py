@@ -1,7 +1,7 @@
 """An album's cast: who is in the photos that were searched, and how much each of them means to the viewer."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.album import Box, Photo
-from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.identity.gallery import LEAST_PIXELS, Gallery
-from album_caption.identity.register import Register, Trust, match_name
+from album_caption.identity.known import known_people
+from album_caption.identity.portrait import portrait
+from album_caption.identity.register import Entry, Register, Trust, match_name
 from album_caption.identity.scanning import labels_of
 from album_caption.models import faces
 from album_caption.models.cached import Models
@@ -24,8 +25,6 @@ Who = str | int
 COMPANION_PHOTOS = 2
 COMPANION = 0.5
 """What someone who is in all of the viewer's photos means, where the viewer means 1."""
-DOMINANT = 1.4
-"""How many times as wide as the next a face must be, to be the one that a photo is of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,20 +63,12 @@ class Casting:
 
     def __init__(self, photos: Sequence[Photo], options: Options, models: Models) -> None:
         self._models, self._viewer = models, (viewer := options.viewer)
-        self._uses_faces = options.faces and faces.is_installed()
-        with transaction() as db:
-            register = Register(db)
-            self._names = register.names()
-            named = register.faces("person IN (SELECT id FROM people WHERE name IS NOT NULL)")
-        self._named = [(self._names[face.person or 0], face) for face in named]
-        # Metadata keeps the name that it had, whatever the user has called that person since.
-        labels = Counter((face.label.casefold(), name) for name, face in self._named if face.label)
-        self._renamed = dict(sorted(labels, key=labels.__getitem__)) | {
-            name.casefold(): name for name in self._names.values()
-        }
+        self._uses_faces = (options.faces or bool(viewer)) and faces.is_installed()
+        self._known = known_people()
+        self._names, self._renamed = self._known.names, dict(self._known.aliases)
         listed = {self._spelled(region.name) for photo in photos for region in photo.facts.people}
         self.known_names = sorted({*self._names.values(), *listed})
-        self._portrait = portrait(Path(viewer).expanduser()) if viewer and is_photo_name(viewer) else None
+        self._portrait = portrait(Path(viewer)) if viewer and is_photo_name(viewer) else None
         if viewer and self._portrait is None:
             self._viewer = match_name(viewer, self.known_names)
             if self._viewer not in listed:
@@ -88,8 +79,11 @@ class Casting:
         figures: dict[Photo, list[Figure]] = {photo: [] for photo in searched if self._uses_faces}
         is_searched = frozenset(figures)
         viewer: Who | None = self._viewer
+        stored = _stored([*searched, *(photo for photo in photos if photo.facts.people)])
         if self._uses_faces and (self._viewer or self._names):
-            seen = self._encoded(searched)
+            for photo in searched:
+                figures[photo] += [Figure(face.box) for face in stored.get(photo, ()) if face.trust == Trust.FORGOTTEN]
+            seen = self._encoded(searched, stored)
             identified, viewer = self._identify(seen)
             for face, figure in zip(seen, identified, strict=True):
                 figures[face.photo].append(figure)
@@ -97,9 +91,14 @@ class Casting:
             for photo, found in self._models.faces(searched, faces.PROMINENT).items():
                 names = self._labels(photo, [face.box for face in found])
                 figures[photo] = [Figure(face.box, names.get(i), names.get(i)) for i, face in enumerate(found)]
-        for photo in (photo for photo in photos if photo.facts.people and not photo.facts.rejected):
+        for photo in (photo for photo in photos if photo.facts.people):
             placed = {figure.name for figure in figures.setdefault(photo, [])}
-            listed = dict.fromkeys(self._spelled(region.name) for region in photo.facts.people)
+            # The register has the last word on a region whose face the user has since split off or forgotten.
+            overruled = [
+                face.box for face in stored.get(photo, ()) if face.label is not None and face.trust < Trust.TOLD
+            ]
+            wrong = labels_of(photo, overruled).values()
+            listed = dict.fromkeys(self._spelled(r.name) for r in photo.facts.people if r.name not in wrong)
             figures[photo] += [Figure(None, name, name) for name in listed if name not in placed]
         cast = Cast({photo: tuple(found) for photo, found in figures.items()}, is_searched)
         return cast if viewer is None else replace(cast, dear=self._dear(viewer, cast))
@@ -110,17 +109,12 @@ class Casting:
     def _labels(self, photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
         return {index: self._spelled(name) for index, name in labels_of(photo, boxes).items()}
 
-    def _encoded(self, photos: Sequence[Photo]) -> list[_Seen]:
+    def _encoded(self, photos: Sequence[Photo], stored: Mapping[Photo, list[Entry]]) -> list[_Seen]:
         """From the register where it has the photo, since the user may have corrected or forgotten its faces."""
-        with transaction() as db:
-            register = Register(db)
-            stored = {
-                p: register.faces("photo = ?", p.fingerprint) for p in photos if register.has_scanned(p.fingerprint)
-            }
         new = self._models.faces([photo for photo in photos if photo not in stored], faces.RECOGNISABLE)
         seen = []
         for photo in photos:
-            for face in stored.get(photo, ()):
+            for face in (face for face in stored.get(photo, ()) if face.trust != Trust.FORGOTTEN):
                 told = self._names.get(face.person or 0) if face.trust == Trust.TOLD else None
                 seen.append(_Seen(photo, face.box, face.pixels, face.encoding, face.person, told))
             labels = self._labels(photo, [face.box for face in new.get(photo, ())])
@@ -133,8 +127,7 @@ class Casting:
         """A figure for each face, and who the viewer is among them."""
         from album_caption.identity.grouping import group
 
-        examples = [(name, face.encoding, face.trust == Trust.TOLD) for name, face in self._named if face.trust]
-        gallery = Gallery(examples + [(face.told, face.encoding, True) for face in seen if face.told])
+        gallery = Gallery(self._known.examples + [(face.told, face.encoding, True) for face in seen if face.told])
         names = [face.told or self._sure_name(face, gallery) for face in seen]
         # Nobody is in a photo twice, so two faces that claim one name are lookalikes.
         claims = Counter(zip((face.photo for face in seen), names, strict=True))
@@ -165,9 +158,7 @@ class Casting:
 
     def _dear(self, viewer: Who, cast: Cast) -> dict[Who, float]:
         """Companions count by their share of the viewer's photos, in this album and in all that were scanned."""
-        present: dict[str, set[Who]] = {}
-        for name, face in self._named:
-            present.setdefault(face.photo, set()).add(name)
+        present: dict[str, Set[Who]] = dict(self._known.company.get(str(viewer), {}))
         for photo, figures in cast.figures.items():
             present[photo.fingerprint] = {figure.who for figure in figures if figure.who is not None}
         together = Counter(who for people in present.values() if viewer in people for who in people)
@@ -177,20 +168,8 @@ class Casting:
         return {who: COMPANION * (photos / together[viewer]) ** 0.5 for who, photos in often.items()} | {viewer: 1.0}
 
 
-def portrait(path: Path) -> np.ndarray:
-    """The encoding of the face that a photo is of."""
-    faces.require()
-    (found,) = faces.faces_of([path], faces.RECOGNISABLE)
-    if isinstance(found, UnreadableError):
-        raise AlbumCaptionError(f"cannot read {path}: {found}")
-    if doubt := whose_doubt([face.box for face in found]):
-        raise AlbumCaptionError(f"{path}: {doubt}")
-    return np.array(found[0].encoding, np.float32)
-
-
-def whose_doubt(boxes: Sequence[Box]) -> str | None:
-    """Why a photo with these faces, the largest first, is not of one person."""
-    if not boxes:
-        return "no face was found; use a photo taken from the front"
-    is_dominant = all(boxes[0].width >= DOMINANT * other.width for other in boxes[1:])
-    return None if is_dominant else f"it has {len(boxes)} faces; crop it to one"
+def _stored(photos: Sequence[Photo]) -> dict[Photo, list[Entry]]:
+    with transaction() as db:
+        register = Register(db)
+        scanned = (photo for photo in photos if register.has_scanned(photo.fingerprint))
+        return {photo: register.faces("photo = ?", photo.fingerprint, forgotten=True) for photo in scanned}

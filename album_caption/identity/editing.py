@@ -60,7 +60,7 @@ def split(register: Register, person: int, which: Sequence[str]) -> int:
 
 
 def _meant(text: str, found: Sequence[Entry], person: int) -> list[Entry]:
-    path = Path(text).expanduser().resolve()
+    path = Path(text).resolve()
     meant = [face for face in found if str(face.id) == text or face.path == path]
     meant = meant or [face for face in found if face.path.name == text]
     if len({face.path for face in meant}) != 1:

@@ -11,7 +11,6 @@ SURE, MARGIN = 0.46, 0.1
 """A name needs a distance under SURE, where face-recognition's own tolerance is 0.6, and this lead over any other."""
 NEAREST = 3
 """The distance to a person is the mean of this many nearest examples, so that one wrong example decides nothing."""
-EXAMPLES = 200
 LEAST_PIXELS = 40
 """Smaller faces all look alike to the encoder."""
 
@@ -22,10 +21,7 @@ class Gallery:
         by_name = defaultdict(list)
         for name, encoding, is_told in examples:
             by_name[name].append((encoding, is_told))
-        self._people = {
-            name: tuple(map(np.array, zip(*found[:: 1 + len(found) // EXAMPLES], strict=True)))
-            for name, found in by_name.items()
-        }
+        self._people = {name: tuple(map(np.array, zip(*found, strict=True))) for name, found in by_name.items()}
 
     def __bool__(self) -> bool:
         return bool(self._people)

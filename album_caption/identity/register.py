@@ -21,6 +21,8 @@ NAMES_LISTED = 50
 class Trust(IntEnum):
     """How a face came to its person."""
 
+    FORGOTTEN = -1
+    """Only its place is left, so that it is not found again."""
     GROUPED = 0
     SHOWN = 1
     """It was in the group when the group got its name."""
@@ -41,7 +43,7 @@ class Entry:
     person: int | None
     trust: int
     label: str | None
-    """The name that the photo's own metadata had for this face when it was last scanned."""
+    """The name that the photo's own metadata had for this face when it was last scanned; empty if forgotten."""
 
 
 class Register:
@@ -61,7 +63,9 @@ class Register:
     def labelled(self, label: str) -> int | None:
         """The named person that most faces with this label now belong to."""
         query = "SELECT person FROM faces JOIN people ON person = people.id WHERE label = ? AND name IS NOT NULL"
-        found = self._db.execute(f"{query} GROUP BY person ORDER BY count(*) DESC", [label]).fetchone()
+        found = self._db.execute(
+            f"{query} AND trust = ? GROUP BY person ORDER BY count(*) DESC", [label, Trust.TOLD]
+        ).fetchone()
         return found[0] if found else None
 
     def person(self, who: str | int) -> int:
@@ -73,11 +77,11 @@ class Register:
             raise AlbumCaptionError(f"there is no person {text}; `people list` shows the numbers")
         return self.named(match_name(text, list(self.names().values()))) or 0
 
-    def faces(self, where: str = "1", *values: object) -> list[Entry]:
+    def faces(self, where: str = "1", *values: object, forgotten: bool = False) -> list[Entry]:
         rows = self._db.execute(
             "SELECT id, photo, path, x, y, width, height, pixels, encoding, person, trust, label "
-            f"FROM faces JOIN photos ON photo = fingerprint WHERE {where} ORDER BY id",
-            values,
+            f"FROM faces JOIN photos ON photo = fingerprint WHERE ({where}) AND (trust >= 0 OR ?) ORDER BY id",
+            [*values, forgotten],
         )
         return [
             Entry(r[0], r[1], Path(os.fsdecode(r[2])), Box(*r[3:7]), r[7], np.frombuffer(r[8], "<f4"), *r[9:])
@@ -98,13 +102,21 @@ class Register:
             )
 
     def inherit(self, fingerprint: str, path: Path) -> None:
-        """An edit of a file's tags gives it a new fingerprint; its faces take over from those of its old one."""
+        """An edit of a file's tags gives it a new fingerprint; its faces follow those of its old one."""
         new = self.faces("photo = ?", fingerprint)
-        for old in self.faces("path = ? AND photo != ?", os.fsencode(path.resolve()), fingerprint):
-            for face in (face for face in new if np.linalg.norm(face.encoding - old.encoding) < SAME_SHOT):
-                values = [old.person, old.trust, old.label, face.id]
-                self._db.execute("UPDATE faces SET person = ?, trust = ?, label = ? WHERE id = ?", values)
-                self._db.execute("DELETE FROM faces WHERE id = ?", [old.id])
+        for old in self.faces("path = ? AND photo != ?", os.fsencode(path.resolve()), fingerprint, forgotten=True):
+            for face in new:
+                if old.trust == Trust.FORGOTTEN and face.box.is_on(old.box):
+                    self._erase("id", face.id)
+                elif old.trust != Trust.FORGOTTEN and np.linalg.norm(face.encoding - old.encoding) < SAME_SHOT:
+                    values = [old.person, old.trust, old.label, face.id]
+                    self._db.execute("UPDATE faces SET person = ?, trust = ?, label = ? WHERE id = ?", values)
+
+    def unscan(self, fingerprint: str) -> None:
+        """Have the photo searched again if someone in it was forgotten and nobody else is in it."""
+        if not self.faces("photo = ?", fingerprint):
+            self._db.execute("DELETE FROM faces WHERE photo = ?", [fingerprint])
+            self._db.execute("DELETE FROM photos WHERE fingerprint = ?", [fingerprint])
 
     def new_person(self) -> int:
         return self._db.execute("INSERT INTO people DEFAULT VALUES").lastrowid or 0
@@ -123,9 +135,13 @@ class Register:
         self._db.execute("DELETE FROM people WHERE NOT EXISTS (SELECT 1 FROM faces WHERE person = people.id)")
 
     def forget(self, person: int) -> None:
-        """The photos stay marked as scanned, so the next scan does not bring the faces back."""
-        self._db.execute("DELETE FROM faces WHERE person = ?", [person])
+        self._db.execute("UPDATE faces SET label = '' WHERE label = (SELECT name FROM people WHERE id = ?)", [person])
+        self._erase("person", person)
         self.drop_empty()
+
+    def _erase(self, column: str, value: int) -> None:
+        blanks = "encoding = x'', person = NULL, label = '', trust = ?"
+        self._db.execute(f"UPDATE faces SET {blanks} WHERE {column} = ?", [Trust.FORGOTTEN, value])
 
 
 def match_name(typed: str, names: Sequence[str]) -> str:

@@ -23,10 +23,12 @@ LISTED_PHOTOS, LISTED_SHARE = 2, 0.6
 """A name without a region goes to a group that has this many of its photos, and this share, each way round."""
 
 
-def add_photos(photos: Sequence[Photo], progress: Progress) -> list[Skipped]:
-    """Photos scanned before are not opened again, so a killed scan resumes."""
+def add_photos(photos: Sequence[Photo], progress: Progress, *, again: bool = False) -> list[Skipped]:
+    """Photos scanned before are not opened again, so a killed scan resumes. `again` is for forgotten portraits."""
     with transaction(writes=True) as db:
         register = Register(db)
+        for photo in photos if again else ():
+            register.unscan(photo.fingerprint)
         new = {photo.fingerprint: photo for photo in photos if not register.has_scanned(photo.fingerprint)}
         for photo in (photo for photo in photos if photo.fingerprint not in new):
             register.note_photo(photo.fingerprint, photo.path)
@@ -58,19 +60,19 @@ def take_region_names(register: Register, photos: Sequence[Photo]) -> None:
     for photo in (photo for photo in photos if photo.facts.people):
         found = register.faces("photo = ?", photo.fingerprint)
         for index, name in labels_of(photo, [face.box for face in found]).items():
-            if found[index].label != name:
-                tell(register, found[index], name)
+            if found[index].label not in (name, ""):
+                # The user may have given this person another name since.
+                tell(register, found[index], name, register.named(name) or register.labelled(name))
+                register.set_label(found[index], name)
 
 
-def tell(register: Register, face: Entry, name: str) -> int:
-    """This face is that person, also if the user has since given them another name."""
-    person = register.named(name) or register.labelled(name)
+def tell(register: Register, face: Entry, name: str, person: int | None) -> int:
+    """This face is that person, or else a new one of this name."""
     if person is None:
         is_free = face.person is not None and face.person not in register.kept()
         person = face.person if face.person and is_free else register.new_person()
         register.keep(person, name)
     register.move([face], person, Trust.TOLD)
-    register.set_label(face, name)
     return person
 
 
@@ -122,4 +124,5 @@ def take_listed_names(register: Register, photos: Sequence[Photo]) -> None:
         ):
             register.keep(person, name)
             register.move(with_name[person, name], person, Trust.SHOWN)
+            register.move(with_name[person, name][:1], person, Trust.TOLD)
             register.set_label(with_name[person, name][0], name)

@@ -1,5 +1,6 @@
 """The models as a cluster's worker holds them. It keeps nothing on disk: what it would cache, it sends back."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ Stored = dict[str, dict[bytes, bytes]]
 
 
 class Actor:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, threads: str) -> None:
+        """`threads` is its share of the node's processors."""
         from album_caption.models.cached import Models
 
+        os.environ.update(OMP_NUM_THREADS=threads, LOKY_MAX_CPU_COUNT=threads)
         self._options, self._outbox = options, _Outbox()
         self._models = Models(options, self._outbox, Progress())
 

@@ -5,8 +5,10 @@ Only the models' work is sent out. The pipeline, the cache and the register of p
 
 import atexit
 import os
+import re
 import secrets
 import shutil
+import socket
 import tempfile
 import warnings
 from collections import Counter, deque
@@ -50,7 +52,8 @@ class Cluster:
         self, method: str, items: Sequence[Any], label: str, failed: dict[Photo, UnreadableError], **named: Any
     ) -> Generator[dict[bytes, bytes]]:
         """Have `Models.method` done for these photos or jobs, and yield what it caches, as it comes."""
-        parts = (part for chunk in chunks(items, self._part * len(self._actors)) for part in self._shares(chunk))
+        actors = len(self._actors)
+        parts = (part for chunk in chunks(items, actors * self._part) for part in self._shares(chunk))
         sent: deque[tuple[list[Any], Any, Any, int]] = deque()
 
         def send(part: list[Any], losses: int = 0) -> None:
@@ -125,12 +128,14 @@ class Cluster:
         places = +gpus or Counter(node for node, has in nodes.items() if has.get("CPU"))
         self._part, greetings = GPU_PHOTOS if +gpus else CPU_PHOTOS, {}
         for node in (places - Counter(map(self._node_of.get, running))).elements():
-            needs = {"num_cpus": nodes[node].get("CPU", 0) // places[node], "num_gpus": min(1, gpus[node])}
+            # Processors are not reserved, since another job that holds one would keep the actor from starting.
+            threads = str(max(1, int(nodes[node].get("CPU", 1)) // places[node]))
+            needs = {"num_cpus": 0, "num_gpus": min(1, gpus[node])}
             strategy = NodeAffinitySchedulingStrategy(node, soft=False)
-            actor = ray.remote(Actor).options(scheduling_strategy=strategy, **needs).remote(self._options)
+            actor = ray.remote(Actor).options(scheduling_strategy=strategy, **needs).remote(self._options, threads)
             self._node_of[actor], greetings[actor.version.remote()] = node, actor
         ready = ray.wait(list(greetings), num_returns=len(greetings), timeout=START_SECONDS)[0] if greetings else []
-        started, cause = [], "no node has a free processor"
+        started, cause = [], "no GPU or processor is free"
         for greeting, actor in greetings.items():
             try:
                 if greeting not in ready:
@@ -143,6 +148,8 @@ class Cluster:
                 cause = str(error).strip().rpartition("\n")[2]
         if not started and not running:
             raise AlbumCaptionError(f"no worker starts on the cluster: {cause}")
+        if len(started) < len(greetings):
+            self._progress.note(f"only {len(started)} of {len(greetings)} workers started: {cause}")
         return started
 
 
@@ -164,9 +171,15 @@ def connect(address: str) -> None:
             else:
                 import ray
 
+                if host := re.fullmatch(r"(?:ray://)?\[?(.+?)\]?:(\d+)", address):
+                    # Ray would keep trying for many minutes.
+                    socket.create_connection((host[1], int(host[2])), 5).close()
+                elif address != "auto":
+                    raise ValueError("give HOST:PORT, auto or local")
                 ray.init(address, ignore_reinit_error=address == "auto", **quiet)
     except Exception as error:  # Ray's start raises errors of a dozen classes.
-        raise AlbumCaptionError(f"cannot use the cluster {address}: {first_line(error)}") from error
+        said = " ".join(f"{getattr(error, 'strerror', None) or error} {error.__cause__ or ''}".split())
+        raise AlbumCaptionError(f"cannot use the cluster {address}: {said[:400]}") from error
 
 
 @contextmanager

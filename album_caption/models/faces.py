@@ -1,9 +1,11 @@
 """Finding and encoding faces with face-recognition, where the `faces` extra is installed."""
 
 import math
+import os
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
@@ -18,7 +20,7 @@ from PIL import Image, ImageFile
 
 from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError, UnreadableError, missing_extra
-from album_caption.photos.ahead import ahead, cores
+from album_caption.photos.ahead import ahead
 from album_caption.photos.media import read_frames
 
 WINDOW = 90
@@ -87,12 +89,22 @@ def _detector() -> Any:
 
 def faces_of(paths: Sequence[Path], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
     """Each file's faces, in order. dlib holds the interpreter's lock, so only processes can share the work."""
-    workers = min(cores(), len(paths) // WORKER_PHOTOS) if search.encodes else 1
-    if workers > 1:
-        from joblib import Parallel, delayed
+    if search.encodes and len(paths) >= 2 * WORKER_PHOTOS:
+        from unittest.mock import patch
+
+        from joblib import Parallel, cpu_count, delayed
 
         jobs = (delayed(_faces_in_file)(path.absolute(), search) for path in paths)
-        yield from Parallel(workers, return_as="generator", batch_size=1)(jobs)
+        try:
+            # The workers would otherwise import from the user's current folder.
+            with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+                found = Parallel(min(cpu_count(), len(paths) // WORKER_PHOTOS), return_as="generator", batch_size=1)(
+                    jobs
+                )
+            with warnings.catch_warnings(action="ignore"):  # Of the jobs that an interruption leaves undone.
+                yield from found
+        except BrokenExecutor as error:
+            raise AlbumCaptionError("a process that finds faces was killed, perhaps for lack of memory") from error
         return
     with ahead(lambda path: _pixels(path, search), paths, 4) as images:
         yield from (find_faces(image, search) if isinstance(image, Image.Image) else image for _, image in images)

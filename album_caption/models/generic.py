@@ -18,8 +18,10 @@ class GenericCaptioner:
     def load(cls, name: str, hardware: Hardware, style: Style, *, offline: bool) -> "GenericCaptioner":
         # Nothing but weights is taken from a model's files: no pickle, and none of its code.
         safe = {"local_files_only": offline, "trust_remote_code": False}
+        # The processor comes first: it may need a package that is missing, and the weights are a long download.
+        processor = AutoProcessor.from_pretrained(name, **safe)
         model = AutoModelForImageTextToText.from_pretrained(name, dtype=hardware.dtype, use_safetensors=True, **safe)
-        return cls(model, AutoProcessor.from_pretrained(name, **safe), hardware, style)
+        return cls(model, processor, hardware, style)
 
     def __init__(self, model: Any, processor: Any, hardware: Hardware, style: Style) -> None:
         self._model, self._processor = model.to(hardware.device).eval(), processor
@@ -42,7 +44,9 @@ class GenericCaptioner:
         flat = [request for of_photo in requests for request in of_photo]
         if self._processor.chat_template:
             prompts = [self._chat(request.prompt) for request in flat]
-            inputs = self._processor(images=[[i] for i in images], text=prompts, padding=True, return_tensors="pt")
+            start = self._processor.tokenizer.bos_token
+            settings = {"padding": True, "add_special_tokens": not (start and prompts[0].startswith(start))}
+            inputs = self._processor(images=[[i] for i in images], text=prompts, return_tensors="pt", **settings)
         else:
             inputs = self._processor(images=images, return_tensors="pt")
         lines = self.steering.begin([request.boosts for request in flat])

@@ -16,6 +16,7 @@ from album_caption.photos import values
 
 logging.getLogger("exifread").addHandler(logging.NullHandler())
 
+_WINDOWS_TEXTS = (Base.XPComment, Base.XPKeywords)
 _UUID = re.compile(rb"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 
 
@@ -29,7 +30,7 @@ class Exif:
 
     def text(self, tag: int) -> str:
         value = self.main.get(tag)
-        return value.strip() if isinstance(value, str) else ""
+        return (value if isinstance(value, str) else values.decoded(value)).strip()
 
     def number(self, tag: int) -> int | None:
         value = self.main.get(tag)
@@ -56,17 +57,10 @@ class Exif:
             content_ids=self.content_ids,
             orientation=self.number(Base.Orientation),
             captions=values.captions(
-                self.text(Base.ImageDescription), self.text(Base.UserComment), self._wide(Base.XPComment)
+                self.text(Base.ImageDescription), self.text(Base.UserComment), self.text(Base.XPComment)
             ),
-            tag_paths=values.flat_tags(self._wide(Base.XPKeywords).split(";")),
+            tag_paths=values.flat_tags(self.text(Base.XPKeywords).split(";")),
         )
-
-    def _wide(self, tag: int) -> str:
-        """Windows keeps its own fields as UTF-16."""
-        try:
-            return bytes(list(self.main.get(tag, ()))).decode("utf-16-le", "replace").rstrip("\0")
-        except (TypeError, ValueError):
-            return ""
 
     def _degrees(self, tag: int, reference: int) -> float | None:
         try:
@@ -93,22 +87,28 @@ def read_exif(tiff: BinaryIO) -> Exif:
         directory = name.partition(" ")[0]
         if directory in ("Image", "EXIF", "GPS"):
             (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
-    exif.main[Base.UserComment] = _user_comment(tiff)
+    exif.main |= _comments(tiff)
     return exif
 
 
-def _user_comment(tiff: BinaryIO) -> str:
-    """exifread gives this only together with the maker's notes, which are slow. Cameras also keep binary data here."""
+def _comments(tiff: BinaryIO) -> dict[int, str]:
+    """exifread drops long ones, and gives the user's comment only together with the maker's notes, which are slow."""
+    found: dict[int, str] = {}
     with suppress(Exception):
         tiff.seek(0)
         (tags := Image.Exif()).load_from_fp(tiff)
+        found |= {tag: bytes(tags.get(tag, b"")).decode("utf-16-le", "replace").rstrip("\0") for tag in _WINDOWS_TEXTS}
         data = tags.get_ifd(IFD.Exif).get(Base.UserComment, "")
+        # Eight bytes name the encoding. Cameras also keep binary data here.
         if isinstance(data, str):
-            return data
-        # Eight bytes name the encoding.
-        text = data[8:].replace(b"\0", b"").decode(errors="replace")
-        return text if data.startswith(b"UNICODE") or "".join(text.split()).isprintable() else ""
-    return ""
+            found[Base.UserComment] = data
+        elif data.startswith(b"UNICODE"):
+            # Writers disagree on the byte order; that of the TIFF structure holds unless the zeros say otherwise.
+            is_big = (data[8::2].count(0), tags.endian == ">") > (data[9::2].count(0), tags.endian != ">")
+            found[Base.UserComment] = data[8:].decode("utf-16-be" if is_big else "utf-16-le", "replace")
+        elif "".join((text := data[8:].replace(b"\0", b"").decode(errors="replace")).split()).isprintable():
+            found[Base.UserComment] = text
+    return found
 
 
 def read_exif_block(block: bytes) -> Exif:

@@ -49,6 +49,10 @@ def towns_named(name: str) -> np.ndarray:
     return points[own or [index for index, row in enumerate(rows) if f"|{name.casefold()}|" in row[3].casefold()]]
 
 
+UNSPACED = "\u2e80"
+"""Scripts from here on have short names, and no spaces around them."""
+
+
 def plain(text: str) -> str:
     """Without case, accents and anything between the words."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

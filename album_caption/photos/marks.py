@@ -1,4 +1,4 @@
-"""Finding the photos that the user pins and hides, however their names were typed."""
+"""Leaving out the rejected and hidden photos, and marking the pinned, however their names were typed."""
 
 import os
 import unicodedata
@@ -6,47 +6,49 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from album_caption.album import Photo
+from album_caption.album import Photo, Skipped
 from album_caption.errors import AlbumError
 from album_caption.options import Options
 from album_caption.progress import Progress
 
 
 def apply_marks(
-    folder: Path,
-    photos: Sequence[Photo],
-    options: Options,
-    typed_now: Collection[str],
-    progress: Progress,
-) -> list[Photo]:
-    """A mark on any file of a shot, such as its RAW one, holds for the shot. Hiding wins over pinning."""
+    folder: Path, photos: Sequence[Photo], options: Options, typed_now: Collection[str], progress: Progress
+) -> tuple[list[Photo], list[Skipped]]:
+    """The photos that the album may show and tell of, and the others. A mark on a RAW file holds for its JPEG too."""
     shots = {file: photo.file for photo in photos for file in (photo.file, *photo.twins)}
     files = {file: _plain(file) for file in shots} if options.pin or options.hide else {}
     is_pinned = {}
     for typed, pins in (dict.fromkeys(options.pin, True) | dict.fromkeys(options.hide, False)).items():
-        if file := _meant(typed, files, folder):
-            is_pinned[shots[file]] = pins
-        elif not os.path.lexists(folder / typed):  # What exists belongs to another album, or is excluded.
+        meant = _meant(typed, files, folder)
+        is_pinned |= {shots[file]: pins for file in meant}
+        # What exists but is not among the photos belongs to another album, or is excluded.
+        if not meant and not os.path.lexists(folder / typed):
             message = f"{folder} has no photo {typed} to {'pin' if pins else 'hide'}"
             if typed in typed_now:
                 raise AlbumError(message)
             progress.note(message)
-    return [
-        replace(photo, facts=replace(photo.facts, pinned=is_pinned[photo.file], rejected=not is_pinned[photo.file]))
-        if photo.file in is_pinned
-        else photo
-        for photo in photos
-    ]
+    shown, left_out = [], []
+    for photo in photos:
+        if is_pinned.get(photo.file, not photo.facts.rejected):
+            shown.append(replace(photo, facts=replace(photo.facts, pinned=True)) if photo.file in is_pinned else photo)
+        else:
+            reason = "hidden" if photo.file in is_pinned else "rejected, archived or trashed"
+            left_out.append(Skipped(photo.file, reason, is_twin=True))
+    if not shown:
+        raise AlbumError(f"every photo in {folder} is hidden, rejected, archived or trashed; --pin shows one")
+    return shown, left_out
 
 
-def _meant(typed: str, files: dict[str, str], folder: Path) -> str | None:
-    """By its path in the album, or else by its name alone."""
-    wanted = _plain(typed)
+def _meant(typed: str, files: dict[str, str], folder: Path) -> list[str]:
+    """A file by its path in the album or else by its name alone, or all the files of a folder."""
+    wanted = _plain(typed).rstrip("/")
     meant = [typed] if typed in files else [file for file, plain in files.items() if plain == wanted]
     meant = meant or [file for file, plain in files.items() if plain.rpartition("/")[2] == wanted]
     if len(meant) > 1:
         raise AlbumError(f"{typed} could be {meant[0]} or {meant[1]} in {folder}; give its path")
-    return meant[0] if meant else None
+    is_all = set(wanted.split("/")) <= {".", ".."}
+    return meant or [file for file, plain in files.items() if is_all or plain.startswith(f"{wanted}/")]
 
 
 def _plain(file: str) -> str:

@@ -9,7 +9,8 @@ from album_caption.album import Box, Facts, Region
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _MWG = "{http://www.metadataworkinggroup.com/schemas/regions/}"
 _AREA = "{http://ns.adobe.com/xmp/sType/Area#}"
-_MICROSOFT_NAME = "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName"
+_MICROSOFT = "{http://ns.microsoft.com/photo/1.2/t/Region#}"
+_MICROSOFT_LIST = "{http://ns.microsoft.com/photo/1.2/t/RegionInfo#}Regions"
 _PERSON_SHOWN = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}PersonInImage"
 
 MAX_NAME = 100
@@ -29,7 +30,8 @@ def read_regions(root: Any) -> tuple[Region, ...]:
     for item in root.iterfind(f".//{_MWG}RegionList/*/{_RDF}li"):
         if next(_values(item, f"{_MWG}Type"), "Face") == "Face":
             regions.append((next(_values(item, f"{_MWG}Name"), None), _box(item)))
-    regions += [(name, None) for name in _values(root, _MICROSOFT_NAME)]
+    for item in root.iterfind(f".//{_MICROSOFT_LIST}/*/{_RDF}li"):
+        regions.append((next(_values(item, f"{_MICROSOFT}PersonDisplayName"), None), _rectangle(item)))
     regions += [(item.text, None) for item in root.iterfind(f".//{_PERSON_SHOWN}/*/{_RDF}li")]
     return once_each([Region(name, box) for text, box in regions if (name := clean_name(text))])
 
@@ -58,9 +60,21 @@ def _values(within: Any, name: str) -> Iterator[str]:
             yield value.strip()
 
 
+def _rectangle(item: Any) -> Box | None:
+    try:
+        left, top, width, height = map(float, next(_values(item, f"{_MICROSOFT}Rectangle")).split(","))
+    except (StopIteration, ValueError):
+        return None
+    return _checked([left + width / 2, top + height / 2, width, height])
+
+
 def _box(item: Any) -> Box | None:
     try:
         numbers = [float(next(_values(item, _AREA + part))) for part in "xywh"]
     except (StopIteration, ValueError):
         return None
+    return _checked(numbers)
+
+
+def _checked(numbers: list[float]) -> Box | None:
     return Box(*numbers) if all(0 < number <= 1 for number in numbers) else None

@@ -4,6 +4,7 @@ import logging
 import re
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import BinaryIO
 
@@ -61,17 +62,18 @@ def read_facts(file: BinaryIO) -> Facts:
     else:
         exif = read_exif_block(image.info["exif"]) if image.info.get("exif") else Exif()
     # Pillow gives TIFF and HEIF their upright size already.
-    turned = image.format not in ("TIFF", "HEIF") and _orientation(image, exif) in (5, 6, 7, 8)
+    orientation = image.info.get("original_orientation") or _orientation(image, exif)
+    turned = image.format not in ("TIFF", "HEIF") and orientation in (5, 6, 7, 8)
     size = (image.height, image.width) if turned else image.size
     facts = embedded_facts(exif, read_embedded_xmp(_xmp_packet(image)), size)
     iptc = _iptc(image)
     keywords, comment = iptc.get(_IPTC_KEYWORDS, ()), image.info.get("comment")
     older = Facts(
         keywords=() if facts.keywords else keywords,
-        captions=values.captions(*iptc.get(_IPTC_CAPTION, ()), _decoded(comment), image.info.get("Description")),
+        captions=values.captions(*iptc.get(_IPTC_CAPTION, ()), values.decoded(comment), image.info.get("Description")),
         tag_paths=values.flat_tags(keywords),
     )
-    return merge(facts, older)
+    return replace(merge(facts, older), orientation=orientation)
 
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
@@ -117,13 +119,5 @@ def _xmp_packet(image: Image.Image) -> bytes | None:
 def _iptc(image: ImageFile.ImageFile) -> dict[tuple[int, int], tuple[str, ...]]:
     with suppress(Exception):  # Pillow's IPTC reader has no error class of its own.
         fields = (IptcImagePlugin.getiptcinfo(image) or {}).items()
-        return {key: tuple(map(_decoded, found if isinstance(found, list) else [found])) for key, found in fields}
+        return {key: tuple(map(values.decoded, found if isinstance(found, list) else [found])) for key, found in fields}
     return {}
-
-
-def _decoded(text: object) -> str:
-    """IPTC is UTF-8 from newer programs and Latin from older ones, and few of either say which."""
-    try:
-        return text.decode() if isinstance(text, bytes) else ""
-    except UnicodeDecodeError as error:
-        return error.object.decode("cp1252", "replace")

@@ -43,6 +43,14 @@ def captions(*texts: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for text in stripped if not _FILLER.fullmatch(text[:300])))
 
 
+def decoded(text: object) -> str:
+    """EXIF and IPTC text is UTF-8 from newer programs and Latin from older ones, and few of either say which."""
+    try:
+        return text.decode() if isinstance(text, bytes) else ""
+    except UnicodeDecodeError as error:
+        return error.object.decode("cp1252", "replace")
+
+
 def flat_tags(words: Iterable[str]) -> tuple[tuple[str, ...], ...]:
     return tuple((word.strip(),) for word in words if word.strip())
 

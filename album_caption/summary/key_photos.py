@@ -53,7 +53,6 @@ class Picker:
         self.merits = [merit for event in events for merit in own_merits(event, looks, ballots, weights).values()]
         papers = paperwork(self.photos, looks, ballots, weights)
         self.is_paper = np.array([photo in papers for photo in self.photos])
-        self.is_allowed = np.array([not photo.facts.rejected for photo in self.photos])
         self.pins = [index for index, photo in enumerate(self.photos) if photo.facts.pinned]
 
     def shortlist(self, count: int | None) -> list[Photo]:
@@ -66,11 +65,12 @@ class Picker:
         return [replace(event, key_photos=self._keys(event, picked, cast)) for event in self.events]
 
     def _choose(self, count: int | None, cast: Cast, times: int = 1) -> dict[int, Merit]:
-        choice, is_real = _Choice(self, cast), self.is_allowed & ~self.is_paper
+        choice, is_real = _Choice(self, cast), ~self.is_paper
         for index in self.pins:
             choice.take(index, choice.merits[index])
         # Paperwork comes last: only in an album of nothing else, or to fill the number that the user asked for.
-        tiers = [is_real, self.is_allowed] if count else [is_real if is_real.any() else self.is_allowed]
+        every = np.ones_like(is_real)
+        tiers = [is_real, every] if count else [is_real if is_real.any() else every]
         events = len(set(self.event_of[tiers[0]]) | set(self.event_of[self.pins]))
         wanted = count or usual_count(max(1, int(tiers[0].sum())), events)
         if self.pins and not count:
@@ -136,7 +136,7 @@ class _Choice:
             self._missing.pop(who, None)
 
     def _leader(self, candidates: np.ndarray, event: int) -> tuple[int, dict[str, float]]:
-        members = np.flatnonzero((self._event_of == event) & self._picker.is_allowed)
+        members = np.flatnonzero(self._event_of == event)
         sample = members[:: 1 + len(members) // SAMPLE]
         # A typical photo is one that stands for many that no earlier pick does.
         likeness = self._vectors[candidates] @ self._vectors[sample].T

@@ -13,7 +13,7 @@ RELATED, SAME = 0.72, 0.97
 def neighbours(event: Event, key: Photo, looks: Looks) -> dict[Photo, float]:
     """The nearby photos most like the key photo, each with its nearness between 0 and 1."""
     index = event.photos.index(key)
-    around = [p for p in event.photos[max(0, index - REACH) : index + REACH + 1] if p != key and not p.facts.rejected]
+    around = [p for p in event.photos[max(0, index - REACH) : index + REACH + 1] if p != key]
     if not around:
         return {}
     likeness = (vectors_of(around, looks) @ vectors_of([key], looks)[0]).tolist()

@@ -1,13 +1,15 @@
 """People's names in an album's text, and keeping them out of it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from album_caption.album import Album, KeyPhoto
-from album_caption.english.lexicon import PEOPLE, lemma, split_words
+from album_caption.english.lexicon import PEOPLE, ends_phrase, lemma, split_words
 from album_caption.identity.cast import Cast
+from album_caption.photos.gazetteer import UNSPACED, plain
 
 MOST_NAMES = 4
 MAIN_SHARE = 0.25
@@ -32,7 +34,7 @@ def with_people(album: Album, cast: Cast) -> Album:
     events = tuple(replace(event, key_photos=tuple(map(named, event.key_photos))) for event in album.events)
     shown = Counter(name for event in events for key in event.key_photos for name in key.people)
     seen = Counter(
-        name for photo in album.shown for name in {figure.name for figure in cast.figures.get(photo, ())} if name
+        name for photo in album.photos for name in {figure.name for figure in cast.figures.get(photo, ())} if name
     )
     least = MAIN_SHARE * max(seen.values(), default=0)
     main = (name for name in shown if seen[name] >= least or cast.dear.get(name) == 1)
@@ -50,7 +52,7 @@ def with_names_in_captions(album: Album, cast: Cast) -> Album:
         is_alone = all(
             sum(word in _HUMANS for word in words) <= 1 and not any(map(_is_several, words)) for words in wordings
         )
-        is_plain = _UNSURE.isdisjoint(split_words(key.caption))
+        is_plain = _UNSURE.isdisjoint(split_words(key.caption)) and ends_phrase(key.caption[subject.end() :])
         is_subject = is_alone and is_plain and max(box.width, box.height) >= SUBJECT_FACE
         return replace(key, caption=name + key.caption[subject.end() :]) if is_subject else key
 
@@ -63,5 +65,18 @@ def _is_several(word: str) -> bool:
 
 def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:
     """The text, if it holds no word of any of these names."""
-    parts = {word for name in names or () for word in split_words(name) if len(word) > 1} - {"the", "and", "of"}
-    return text if text and parts.isdisjoint(split_words(text.replace("\u2019", "'"))) else None
+    if not text or not names:
+        return text or None
+    parts = {plain(part) for name in names for part in re.split(r"[\s-]", name) if len(part) > 1} - {
+        "",
+        "the",
+        "and",
+        "of",
+    }
+    said = {
+        form
+        for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", text))
+        for form in (plain(word), plain(word).removesuffix("s"))
+    }
+    is_inside = any(part in plain(text) for part in parts if part >= UNSPACED)
+    return None if is_inside or parts & said else text

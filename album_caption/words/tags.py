@@ -38,7 +38,7 @@ def derive_tags(
     With `unsaid`, no tag may name a person. Any keyword in the photos' metadata might, so none of those is used.
     """
     asked = [keyword for keyword in asked if unless_named(keyword, unsaid)]
-    given = Counter(keyword for photo in album.shown for keyword in photo.facts.keywords if unsaid is None)
+    given = Counter(keyword for photo in album.photos for keyword in photo.facts.keywords if unsaid is None)
     owners = [keyword for keyword, uses in given.most_common(3) if uses >= OWNERS_SHARE * len(album.photos)]
     votes = [
         album.vote,

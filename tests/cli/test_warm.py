@@ -82,6 +82,14 @@ def test_a_folder_that_others_can_enter_is_refused(home, tmp_path):
     assert not workers()
 
 
+def test_a_call_whose_output_is_not_read_holds_up_no_other(home, tmp_path):
+    missing = [tmp_path / f"{number:0200}" for number in range(400)]
+    with subprocess.Popen(command("caption", *missing, "--keep-warm", 30), stderr=subprocess.PIPE) as unread:
+        unread.stderr.read(1)
+        assert "no photos" in run("describe", tmp_path, "--keep-warm", 30).stderr
+        assert unread.stderr.read().count(b"\n") == 400
+
+
 @pytest.mark.models
 def test_parallel_calls_share_a_worker_that_survives_ctrl_c_and_a_closed_pipe(home, tmp_path, sample):
     folders = [tmp_path / name for name in ("cat", "coffee", "astronaut", "admiral")]

@@ -33,7 +33,8 @@ def wedding(tmp_path, shoot):
 
 def summarise(folder, **options):
     photos = list(inspect(folder))
-    looks = {item: look("a party", noise=0.5, seed=number) for number, item in enumerate(photos)}
+    # The guests are in the less typical photos.
+    looks = {item: look("a party", noise=0.7 if n % 2 == 0 else 0.5, seed=n) for n, item in enumerate(photos)}
     events = [Event(str(start), 1, tuple(photos[start : start + 10])) for start in (0, 10, 20)]
     picker = Picker(events, looks, cast_ballots(photos, looks, WEIGHTS), WEIGHTS)
     casting = Casting(photos, Options(**options), Session().models(Options()))
@@ -83,6 +84,22 @@ def test_a_face_split_off_or_claimed_twice_gets_no_name(wedding, shoot):
     assert [[figure.name for figure in cast.figures[photos[n]]] for n in (2, 12, 23)] == [[None], ["Ana"], [None, None]]
 
 
+def test_correcting_one_wrong_region_renames_nobody_else(wedding):
+    for file in ("02", "21"):
+        (wedding / f"{file}.xmp").write_text(regions(("Ana", 0.5, 0.5)))
+    people.scan(wedding)
+    people.name(people.split("Ana", ["21.jpg"])[1].id, "Eva")
+
+    def names(*numbers):
+        photos = list(inspect(wedding))
+        cast = Casting(photos, Options(), Session().models(Options())).cast(photos, photos)
+        return [[figure.name for figure in cast.figures[photos[number]]] for number in numbers]
+
+    assert names(2, 21) == [["Ana"], ["Eva"]]
+    people.forget("Ana")
+    assert names(2, 21) == [[None], ["Eva"]]
+
+
 NEAR, FAR = Box(0.5, 0.4, 0.2, 0.2), Box(0.1, 0.1, 0.04, 0.04)
 
 
@@ -95,6 +112,7 @@ NEAR, FAR = Box(0.5, 0.4, 0.2, 0.2), Box(0.1, 0.1, 0.04, 0.04)
         ("A woman is cutting a cake.", "", [Figure(FAR, "Ana")], None),
         ("A woman is cutting a cake.", "", [Figure(None, "Ana")], None),
         ("A woman holds a baby.", "", [Figure(NEAR, "Ana")], None),
+        ("A baby goat is being fed.", "", [Figure(NEAR, "Ana")], None),
         ("A man looks at a poster.", "", [Figure(NEAR, "Ana")], None),
         ("A boy blows out his candles.", "", [Figure(NEAR, "Ana")], None),
     ],
@@ -108,7 +126,10 @@ def test_a_name_enters_a_caption_only_where_it_fits_nobody_else(caption, draft, 
 def test_no_relationship_is_guessed():
     assert without_relations("A mother holds her son.") == "A woman holds a boy."
     assert without_relations("Two sisters and their parents at a party.") == "Two girls and adults at a party."
+    assert without_relations("A mother duck swims.") == "A mother duck swims."
 
 
 def test_text_with_any_part_of_a_name_can_be_left_out():
-    assert [unless_named(text, ["Ana Lima"]) for text in ("Ana's party", "Banana farm")] == [None, "Banana farm"]
+    named = ("Ana's party", "Tom-Ana day", "Anas Geburtstag", "Jose at 5", "田中さんの結婚式")
+    kept = [text for text in (*named, "Banana farm") if unless_named(text, ["Ana Lima", "José", "田中"])]
+    assert kept == ["Banana farm"]

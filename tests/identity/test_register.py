@@ -92,6 +92,21 @@ def test_forgetting_leaves_no_trace_and_a_scan_does_not_undo_it(albums, shoot):
     assert not list(register_path().parent.iterdir())
 
 
+def test_a_forgotten_face_stays_so_after_an_edit_but_a_reference_photo_works_again(albums, shoot, tmp_path):
+    shoot("known/Tom.jpg", 2), shoot("known/Unknown/z.jpg", 5)
+    people.scan(albums), people.name_from(tmp_path / "known"), people.forget("Tom")
+    (albums / "1/3.jpg").write_bytes((albums / "1/3.jpg").read_bytes() + b"edited")
+    assert [person.id for person in people.scan(albums)] == [1, 3]
+    assert summary(people.name_from(tmp_path / "known"))[0][1:] == ("Tom", "m")
+
+
+def test_editing_one_copy_leaves_the_other_its_faces(albums):
+    shutil.copy(albums / "1/3.jpg", albums / "0/3.jpg")
+    before = people.scan(albums)
+    (albums / "1/3.jpg").write_bytes((albums / "1/3.jpg").read_bytes() + b"edited")
+    assert people.scan(albums) == before
+
+
 def test_a_face_region_names_its_group_and_a_later_name_stands(albums):
     (albums / "1/1.jpg.xmp").write_text(regions(("Tom", 0.75, 0.5), ("Nobody there", 0.5, 0.1)))
     assert summary(people.scan(albums))[1][1:] == ("Tom", "13")

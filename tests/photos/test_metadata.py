@@ -7,13 +7,15 @@ from datetime import datetime
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from PIL import Image
 
 import album_caption
+from album_caption import inspect
 from album_caption.errors import UnreadableError
 from album_caption.photos.takeout import json_names, read_takeout
 from album_caption.photos.values import date_in_name, parse_date
 from album_caption.photos.xmp import read_xmp
-from tests.making import LISBON, START, save, xmp
+from tests.making import FILES, LISBON, START, save, xmp
 
 times = st.datetimes(datetime(1971, 1, 1), datetime(2099, 12, 31)).map(lambda time: time.replace(microsecond=0))
 TAKEOUT = {"photoTakenTime": {"timestamp": "1560585600"}, "geoData": {"latitude": 38.71, "longitude": -9.14}}
@@ -176,3 +178,23 @@ def assert_valid(found):
     assert found.stamp is None or 1826 <= found.stamp.time.year <= 2100
     assert found.position is None or (abs(found.position[0]) <= 90 and abs(found.position[1]) <= 180)
     assert found.rating is None or -1 <= found.rating <= 5
+
+
+@pytest.mark.parametrize(
+    ("tags", "caption"),
+    [
+        ({270: "Zürich".encode("latin-1")}, "Zürich"),
+        ({40092: ("long " * 200).encode("utf-16-le") + b"\0\0"}, ("long " * 200).strip()),
+        ({34665: {37510: b"UNICODE\0" + "東京の夜".encode("utf-16-be")}}, "東京の夜"),
+        ({34665: {37510: b"UNICODE\0" + "Café".encode("utf-16-le")}}, "Café"),
+    ],
+)
+def test_the_owners_caption_is_read_in_any_encoding(tmp_path, tags, caption):
+    block = Image.Exif()
+    block.update(tags)
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.jpg", exif=block)
+    assert next(inspect(tmp_path / "a.jpg")).facts.captions == (caption,)
+
+
+def test_a_rotated_heic_keeps_the_orientation_that_its_regions_need():
+    assert next(inspect(FILES / "rotated.heic")).facts.orientation == 6

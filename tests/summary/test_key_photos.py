@@ -35,11 +35,10 @@ def test_of_near_duplicates_only_the_sharpest_is_picked():
     assert [file for file in pick([takes | varied(2, 10)], 6)[0] if "take" in file] == ["take 2"]
 
 
-def test_blurred_stray_and_rejected_photos_lose():
+def test_blurred_and_stray_photos_lose():
     losers = {
         photo("blurred"): look("a party", noise=0.5, seed=90, sharpness=8),
         photo("stray"): look(noise=3, seed=91),
-        photo("rejected", rejected=True, rating=5): look("a party", noise=0.5, seed=92),
     }
     assert all(file.isdigit() for file in pick([varied(8) | losers], 5)[0])
 

@@ -14,8 +14,8 @@ ATTEMPTS = 20
 WAITING_CALLS = 4096
 
 
-def hand_over(arguments: list[str], seconds: float) -> int:
-    """The command's exit code. The worker writes straight to this process's stdout and stderr."""
+def hand_over(arguments: list[str], seconds: float) -> int | None:
+    """The command's exit code, or None if it should run here. The worker writes to this process's own streams."""
     path, umask = meeting.socket_path(), os.umask(0o077)
     os.umask(umask)
     version = meeting.version()
@@ -32,8 +32,8 @@ def hand_over(arguments: list[str], seconds: float) -> int:
         # A worker that is outdated, or was just leaving, has begun nothing, so asking again is safe.
         with _connect(path, version) as connection, suppress(OSError):
             meeting.send_request(connection, request, [sys.stdout.fileno(), sys.stderr.fileno()])
-            if connection.recv(1) == meeting.STARTED:
-                return _wait(connection)
+            if (answer := connection.recv(1)) in (meeting.STARTED, meeting.BLOCKED):
+                return _wait(connection) if answer == meeting.STARTED else None
     raise AlbumCaptionError("the worker of --keep-warm does not start; run without the option to see why")
 
 

@@ -16,8 +16,8 @@ from album_caption.bundled import PACKAGE
 from album_caption.errors import AlbumCaptionError
 from album_caption.store.cache import code_version, digest
 
-STARTED, OUTDATED, INTERRUPT = b"S", b"O", b"I"
-"""The worker's two answers to a request, and the one thing that a call says after it. The exit code ends the talk."""
+STARTED, OUTDATED, BLOCKED, INTERRUPT = b"S", b"O", b"B", b"I"
+"""The worker's three answers to a request, and the one thing that a call says after it. The exit code ends the talk."""
 _READ_ONCE = (
     "HF_",
     "TRANSFORMERS_",

@@ -8,6 +8,7 @@ import time
 import traceback
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from select import select
 from threading import Event, Thread, main_thread
 from typing import Any
 
@@ -22,6 +23,7 @@ FIRST_WAIT = 10
 def serve(listener: socket.socket, version: str) -> None:
     path, idle = Path(listener.getsockname()), FIRST_WAIT
     listener.set_inheritable(False)
+    os.environ["PYTHONSAFEPATH"] = "1"
     _start_trackers()
     while True:
         listener.settimeout(idle)
@@ -40,7 +42,7 @@ def serve(listener: socket.socket, version: str) -> None:
                 return None
             if request:
                 connection.send(meeting.STARTED)
-                code, idle = _run_for(connection, request, streams), request["seconds"]
+                code, idle = _run_for(connection, request, streams, listener), request["seconds"]
                 # The call's pipes must close before it ends, or its reader would wait on.
                 stack.close()
                 connection.send(bytes([code]))
@@ -62,7 +64,14 @@ def _leave(listener: socket.socket, path: Path) -> None:
     listener.close()
 
 
-def _run_for(connection: socket.socket, request: dict[str, Any], streams: list[int]) -> int:
+def _turn_away(listener: socket.socket) -> None:
+    with suppress(OSError, ValueError), listener.accept()[0] as waiting:
+        for descriptor in meeting.receive_request(waiting)[1]:
+            os.close(descriptor)
+        waiting.send(meeting.BLOCKED)
+
+
+def _run_for(connection: socket.socket, request: dict[str, Any], streams: list[int], listener: socket.socket) -> int:
     is_running = Event()
 
     def interrupt(*_: object) -> None:
@@ -72,8 +81,10 @@ def _run_for(connection: socket.socket, request: dict[str, Any], streams: list[i
 
     def watch() -> None:
         """Whether the call passes on a Ctrl-C or is killed, its work stops."""
-        with suppress(OSError):
-            connection.recv(1)
+        while not select([connection], [], [], 0.5)[0]:
+            # Whoever should read this call's output may be waiting in the queue, as in `caption | while read`.
+            while len(select([], streams, [], 0)[1]) < len(streams) and select([listener], [], [], 0)[0]:
+                _turn_away(listener)
         if is_running.is_set():
             signal.pthread_kill(main_thread().ident or 0, signal.SIGINT)
 

@@ -1,0 +1,32 @@
+"""The one person that a photo is of: a viewer's, or a reference photo's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from album_caption.album import Box
+from album_caption.errors import AlbumCaptionError, UnreadableError
+from album_caption.models import faces
+
+DOMINANT = 1.4
+"""How many times as wide as the next a face must be, to be the one that a photo is of."""
+
+
+def portrait(path: Path) -> np.ndarray:
+    """The encoding of the face that a photo is of."""
+    faces.require()
+    (found,) = faces.faces_of([path], faces.RECOGNISABLE)
+    if isinstance(found, UnreadableError):
+        raise AlbumCaptionError(f"cannot read {path}: {found}")
+    if doubt := whose_doubt([face.box for face in found]):
+        raise AlbumCaptionError(f"{path}: {doubt}")
+    return np.array(found[0].encoding, np.float32)
+
+
+def whose_doubt(boxes: Sequence[Box]) -> str | None:
+    """Why a photo with these faces, the largest first, is not of one person."""
+    if not boxes:
+        return "no face was found; use a photo taken from the front"
+    is_dominant = all(boxes[0].width >= DOMINANT * other.width for other in boxes[1:])
+    return None if is_dominant else f"it has {len(boxes)} faces; crop it to one"
