@@ -1,0 +1,111 @@
+"""Learning the user's own tags, and suggesting them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from album_caption.album import Skipped
+from album_caption.api.session import SHARED, Session
+from album_caption.errors import AlbumError, UsageError
+from album_caption.options import Options
+
+LAYERS, MAX_LAYERS = 1, 3
+MIN_PHOTOS = 2
+PHOTOS_AT_ONCE = 256
+
+
+@dataclass(frozen=True, slots=True)
+class LearnedTags:
+    photos: int
+    tags: dict[str, int]
+    """How many of the photos have each tag, commonest first."""
+    names: tuple[str, ...]
+    """The tags that might name a person, place or date. An album gets these only if its metadata agrees."""
+    skipped: tuple[Skipped, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredTag:
+    tag: str
+    score: float
+    """The probability that the user would give the photo this tag."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    file: str
+    tags: tuple[ScoredTag, ...]
+
+
+def learn_tags(
+    source: str | PathLike[str],
+    tagger: str | PathLike[str],
+    options: Options | None = None,
+    *,
+    layers: int = LAYERS,
+    seed: int = 0,
+    session: Session = SHARED,
+    **given: Any,
+) -> LearnedTags:
+    """Learn from a folder of photos with keywords, or from a list of them, and write the file `tagger`."""
+    from album_caption.library.tags.posts import read_posts
+    from album_caption.photos.folder import no_photos
+
+    if not 0 <= layers <= MAX_LAYERS:
+        raise UsageError(f"layers must be from 0 to {MAX_LAYERS}, not {layers}")
+    source, options = Path(source), replace(options or Options(), **given)
+    posts, skipped = read_posts(source, options.exclude, session.cache, session.progress)
+    if not posts:
+        raise no_photos(source, skipped)
+    if not any(post.tags for post in posts):
+        where = "keywords, embedded or in an XMP sidecar" if source.is_dir() else 'tags, like "tags": ["beach"]'
+        raise AlbumError(f"none of the {len(posts)} photo(s) in {source} has {where}")
+
+    from album_caption.library.tags.tagger import MAX_PHOTOS, MAX_TAGS, TAGGER, Tagger, choose_posts, read_content
+
+    TAGGER.check_target(Path(tagger))
+    chosen, models = choose_posts(posts), session.models(options)
+    if len(chosen) == MAX_PHOTOS or len({tag for post in chosen for tag in post.tags}) == MAX_TAGS:
+        session.progress.note(f"learning at most {MAX_TAGS} tags, the commonest, from at most {MAX_PHOTOS} photos")
+    read, content, unreadable = read_content(chosen, models)
+    if content is None or len(read) < MIN_PHOTOS:
+        raise AlbumError(f"{source} has {len(read)} readable photo(s) with tags; a few dozen are needed to learn well")
+    learned = Tagger.learn(read, content, layers, seed, models)
+    learned.save(Path(tagger))
+    uses = dict(Counter(tag for post in read for tag in post.tags).most_common())
+    return LearnedTags(len(read), uses, tuple(tag for tag in uses if tag in learned.names), (*skipped, *unreadable))
+
+
+def suggest_tags(
+    source: str | PathLike[str],
+    tagger: str | PathLike[str],
+    options: Options | None = None,
+    *,
+    top: int = 5,
+    session: Session = SHARED,
+    **given: Any,
+) -> Iterator[Suggestion | Skipped]:
+    """The `top` likeliest tags for a photo, or for each of a folder or list. Tags that it has are not looked at."""
+    from album_caption.library.tags.posts import read_posts
+    from album_caption.library.tags.tagger import Tagger, read_content
+    from album_caption.photos.ahead import chunks
+
+    if top < 1:
+        raise UsageError(f"top must be a whole number from 1, not {top}")
+    learned, options = Tagger.load(Path(tagger)), replace(options or Options(), **given)
+    posts, skipped = read_posts(Path(source), options.exclude, session.cache, session.progress)
+    if not posts and not skipped:
+        raise AlbumError(f"no photos in {source}")
+    yield from skipped
+    models = session.models(options)
+    for part in chunks(posts, PHOTOS_AT_ONCE):
+        read, content, unreadable = read_content(part, models)
+        yield from unreadable
+        if content is not None:
+            best = learned.judge(content, models.loader.hardware.device)[0].topk(min(top, len(learned.tags)))
+            for post, scores, columns in zip(read, best.values.tolist(), best.indices.tolist(), strict=True):
+                tags = (ScoredTag(learned.tags[c], round(s, 4)) for s, c in zip(scores, columns, strict=True))
+                yield Suggestion(post.photo.file, tuple(tags))

@@ -1,0 +1,1 @@
+"""What the tagger and the recommender share: regions and words, co-attention over them, and training."""

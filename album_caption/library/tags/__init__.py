@@ -1,0 +1,1 @@
+"""The user's own tags and hashtags, learned from photos that they tagged."""

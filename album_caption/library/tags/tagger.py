@@ -1,0 +1,115 @@
+"""A tagger: the user's tags and the network that was fitted to them, learned from posts and kept in a file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from album_caption.album import Skipped
+from album_caption.classes import WIDTH, word_prompt
+from album_caption.library.attention.content import Content, centres, content_of, texts_or_drafts
+from album_caption.library.attention.training import restore, tensors_of
+from album_caption.library.tags.names import find_names
+from album_caption.library.tags.network import SIDES, TagNetwork, fit_network
+from album_caption.library.tags.posts import Post
+from album_caption.models.cached import Models
+from album_caption.models.hub import ENCODER
+from album_caption.store.learned import Format
+
+TAGGER = Format("tagger", "tags learn", 1, str(ENCODER))
+MAX_PHOTOS, MAX_TAGS = 6000, 1000
+"""The regression's time grows with the cube of the photos, so a larger source gives a sample of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tagger:
+    network: TagNetwork
+    tags: tuple[str, ...]
+    names: frozenset[str] = frozenset()
+    """The tags that might name a person, a place or a date."""
+
+    @classmethod
+    def learn(
+        cls,
+        posts: Sequence[Post],
+        content: Content,
+        layers: int,
+        seed: int,
+        models: Models,
+        sides: Sequence[str] = SIDES,
+    ) -> "Tagger":
+        """`posts` are those of `choose_posts`."""
+        tags = tuple(sorted({tag for post in posts for tag in post.tags}))
+        labels = labels_of(posts, tags).to(models.loader.hardware.device)
+        network = fit_network(content, labels, meanings_of(tags, models), layers, seed, models.progress, sides)
+        return cls(network, tags, find_names(tags, lambda texts: meanings_of(texts, models)))
+
+    @classmethod
+    def load(cls, path: Path) -> "Tagger":
+        with TAGGER.read(path) as (tensors, facts):
+            tags = tuple(map(str, facts["tags"]))
+            network = TagNetwork(torch.zeros(len(tags), WIDTH), len(tensors["memories.image.vectors"]), facts["layers"])
+            restore(network, tensors)
+            return cls(network, tags, frozenset(facts["names"]))
+
+    def save(self, path: Path) -> None:
+        facts = {"tags": self.tags, "names": sorted(self.names), "layers": self.network.attention.layers}
+        TAGGER.write(path, tensors_of(self.network), facts)
+
+    def judge(self, content: Content, device: torch.device) -> tuple[Tensor, Tensor]:
+        """The network's probabilities and support, as (items, tags)."""
+        probabilities, support = self.network.to(device)(content.to(device))
+        return probabilities.cpu(), support.cpu()
+
+
+def choose_posts(posts: Sequence[Post]) -> list[Post]:
+    """The tagged posts, within the limits. A tag gets its commonest spelling, and a photo's copies count once."""
+    spellings = Counter(tag for post in posts for tag in post.tags)
+    usual = {tag.casefold(): tag for tag in sorted(spellings, key=lambda tag: (spellings[tag], tag))}
+    merged: dict[tuple[str, str], Post] = {}
+    for post in sorted(posts, key=lambda post: (post.photo.fingerprint, post.text)):
+        first = merged.get(key := (post.photo.fingerprint, post.text), post)
+        tags = {usual[tag.casefold()] for tag in (*first.tags, *post.tags)}
+        merged[key] = Post(first.photo, post.text, tuple(sorted(tags)))
+    by_tag: dict[str, list[Post]] = defaultdict(list)
+    for post in merged.values():
+        for tag in post.tags:
+            by_tag[tag].append(post)
+    kept = {tag: by_tag[tag] for tag in sorted(by_tag, key=lambda tag: -len(by_tag[tag]))[:MAX_TAGS]}
+    # Each tag in turn brings a photo, so that a sample loses no rare tag.
+    turns = chain.from_iterable(_turns(list(kept.values())))
+    chosen = list(dict.fromkeys(turns))[:MAX_PHOTOS]
+    return [Post(post.photo, post.text, tuple(tag for tag in post.tags if tag in kept)) for post in chosen]
+
+
+def _turns(queues: list[list[Post]]) -> Iterator[list[Post]]:
+    turn = 0
+    while queues := [queue for queue in queues if len(queue) > turn]:
+        yield [queue[turn] for queue in queues]
+        turn += 1
+
+
+def read_content(posts: Sequence[Post], models: Models) -> tuple[list[Post], Content | None, list[Skipped]]:
+    """The posts whose pixels can be read, their content if there are any, and the others."""
+    regions, skipped = models.regions([post.photo for post in posts])
+    if not (read := [post for post in posts if post.photo in regions]):
+        return [], None, skipped
+    texts = texts_or_drafts([(post.photo, post.text) for post in read], models)
+    return read, content_of([regions[post.photo] for post in read], texts, models), skipped
+
+
+def labels_of(posts: Sequence[Post], tags: Sequence[str]) -> Tensor:
+    labels, columns = torch.zeros(len(posts), len(tags)), {tag: column for column, tag in enumerate(tags)}
+    for row, post in enumerate(posts):
+        labels[row, [columns[tag] for tag in post.tags]] = 1
+    return labels
+
+
+def meanings_of(tags: Sequence[str], models: Models) -> Tensor:
+    vectors = torch.from_numpy(models.embed_texts([*tags, *map(word_prompt, tags)]))
+    return normalize(vectors.unflatten(0, (2, -1)).mean(0) - centres()[1], dim=-1)

@@ -1,0 +1,1 @@
+"""Ranking albums for a viewer from those that they liked."""
