@@ -1,7 +1,7 @@
 """Learning the user's own tags, and suggesting them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -47,11 +47,16 @@ def learn_tags(
     *,
     layers: int = LAYERS,
     seed: int = 0,
+    names: Sequence[str] = (),
+    not_names: Sequence[str] = (),
     session: Session = SHARED,
     **given: Any,
 ) -> LearnedTags:
-    """Learn from a folder of photos with keywords, or from a list of them, and write the file `tagger`."""
-    from album_caption.library.tags.posts import read_posts
+    """Learn from a folder of photos with keywords, or from a list of them, and write the file `tagger`.
+
+    `names` and `not_names` overrule the guess at which tags name a person, place or date.
+    """
+    from album_caption.library.tags.posts import clean_tags, read_posts
     from album_caption.photos.folder import no_photos
 
     if not 0 <= layers <= MAX_LAYERS:
@@ -63,6 +68,9 @@ def learn_tags(
     if not any(post.tags for post in posts):
         where = "keywords, embedded or in an XMP sidecar" if source.is_dir() else 'tags, like "tags": ["beach"]'
         raise AlbumError(f"none of the {len(posts)} photo(s) in {source} has {where}")
+    named, plain = ({tag.casefold() for tag in clean_tags(tags)} for tags in (names, not_names))
+    if unused := (named | plain) - {tag.casefold() for post in posts for tag in post.tags}:
+        raise AlbumError(f"no photo in {source} has the tag {min(unused)!r}")
 
     from album_caption.library.tags.tagger import MAX_PHOTOS, MAX_TAGS, TAGGER, Tagger, choose_posts, read_content
 
@@ -74,6 +82,8 @@ def learn_tags(
     if content is None or len(read) < MIN_PHOTOS:
         raise AlbumError(f"{source} has {len(read)} readable photo(s) with tags; a few dozen are needed to learn well")
     learned = Tagger.learn(read, content, layers, seed, models)
+    named |= {tag.casefold() for tag in learned.names} - plain
+    learned = replace(learned, names=frozenset(tag for tag in learned.tags if tag.casefold() in named))
     learned.save(Path(tagger))
     uses = dict(Counter(tag for post in read for tag in post.tags).most_common())
     return LearnedTags(len(read), uses, tuple(tag for tag in uses if tag in learned.names), (*skipped, *unreadable))

@@ -25,6 +25,12 @@ def learn(
         Argument(metavar="SOURCE", help="A folder of photos with keywords, or JSON Lines or CSV of file, text, tags."),
     ],
     target: Annotated[Path, Option("--output", "-o", metavar="TAGGER", help="The safetensors file to write.")],
+    name: Annotated[
+        list[str] | None, Option(metavar="TAG", help="This tag names a person or place. Repeatable.")
+    ] = None,
+    not_a_name: Annotated[
+        list[str] | None, Option(metavar="TAG", help="describe may add this tag to any album that fits. Repeatable.")
+    ] = None,
     layers: Annotated[int, Option(min=0, max=tags.MAX_LAYERS, metavar="N", help="Co-attention layers.")] = tags.LAYERS,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same tagger.")] = 0,
     exclude: flags.Exclude = None,
@@ -33,6 +39,7 @@ def learn(
 ) -> None:
     """Learn your tags from photos that you have tagged. A few dozen are a start."""
     given = flags.given_options(exclude=exclude, device=device)
+    given |= {"names": name or (), "not_names": not_a_name or ()}
     learned = tags.learn_tags(source, target, layers=layers, seed=seed, session=Session(TerminalProgress()), **given)
     for item in learned.skipped:
         report_skipped(item)
@@ -43,7 +50,9 @@ def learn(
         print_line(printable(f"{len(counted)} tag(s) from {learned.photos} photos: {_listed(counted)}"))
         if learned.names:
             print_line(
-                printable(f"Might be names, so describe adds them only if metadata agrees: {_listed(learned.names)}")
+                printable(
+                    f"describe adds possible names only where metadata agrees (see --not-a-name): {_listed(learned.names)}"
+                )
             )
     warn(f"wrote {target}")
 

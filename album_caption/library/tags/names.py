@@ -32,7 +32,7 @@ _PERSONAL = frozenset(
     )
 ) | {name.lower() for name in (*calendar.month_name, *calendar.day_name)}
 """Relatives, given names that are words too, months and days."""
-_SLANG = frozenset(words("my no go insta gram instagram selfie selfies pic pics foodie porn bnw urbex"))
+_SLANG = frozenset(words("my no go insta gram stagram instagram selfie selfies pic pics foodie porn bnw urbex doggo"))
 """Common in hashtags, and mostly not in the dictionary."""
 _NAMES = (
     "central park,lake district,big sur,golden gate,hyde park,portland,blackpool,gold coast,centralpark,newyork,"

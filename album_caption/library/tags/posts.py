@@ -17,7 +17,8 @@ from album_caption.sheets import Row, read_csv, read_json_lines
 from album_caption.store.cache import Cache
 
 TABLES = ("csv", "tsv")
-MAX_TAG_LENGTH = 200
+MAX_TAG_LENGTH = 100
+"""A longer keyword is a caption in the wrong field."""
 
 _HASHTAG = re.compile(r"(?<![\w&/])#([^\s#.,;:!?()\[\]\"]+)")
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+")
@@ -55,7 +56,7 @@ def read_posts(
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
     """Without their "#" and stray spaces, and each only once."""
     cleaned = (" ".join(unicodedata.normalize("NFC", tag).strip().lstrip("#").split()) for tag in tags)
-    return tuple({tag.casefold(): tag for tag in cleaned if tag}.values())
+    return tuple({tag.casefold(): tag for tag in cleaned if 0 < len(tag) <= MAX_TAG_LENGTH}.values())
 
 
 def _path(row: Row, folder: Path) -> Path:
@@ -79,7 +80,5 @@ def _text_and_tags(row: Row) -> tuple[str, tuple[str, ...]]:
     if not isinstance(tags, list) or not all(isinstance(tag, str | int) for tag in tags):
         raise AlbumError(f'{row.where}: tags must be a list like ["beach", "sunset"]')
     cleaned = clean_tags(str(tag).encode(errors="replace").decode() for tag in tags)
-    if any(len(tag) > MAX_TAG_LENGTH for tag in cleaned):
-        raise AlbumError(f"{row.where}: a tag is longer than the limit of {MAX_TAG_LENGTH} characters")
     # A hashtag left in the text would give its own answer away.
     return " ".join(_HASHTAG.sub(" ", text).split()), cleaned

@@ -24,10 +24,9 @@ WIDTH, EMBEDDING = 96, 32
 """The directions of content that a trained network keeps, and the size of an album's learned embedding."""
 USERS, HISTORY, NEXT, NEGATIVES = 48, 30, 5, 100
 """A step draws this many users, each with a run of likes, the likes that came next, and albums not liked."""
-EPOCHS, MAX_STEPS, RATE, DECAY, PULL = 8, 4000, 0.02, 10.0, 5.0
+EPOCHS, MAX_STEPS, RATE, DECAY, PULL = 6, 4000, 0.02, 1.0, 5.0
 """These and the rest were chosen on the validation split of benchmarks/taste.py."""
 PAIRS_AT_ONCE, ALBUMS_AT_ONCE = 1 << 20, 512
-POWER = 0.5
 
 Pairings = Sequence[Sequence[float]]
 
@@ -75,7 +74,7 @@ class TasteNetwork(nn.Module):
         attended = logits.masked_fill(~present, -torch.inf).softmax(-1) * cosines
         parts = ((self.pairings * self.gains)[..., None, None, None] * attended).sum((0, 1))
         together = self.embeddings(ids[candidates]) @ self.embeddings(ids[liked]).mT
-        parts = parts + together * present / present.sum(-1, keepdim=True) ** POWER
+        parts = parts + together * present / present.sum(-1, keepdim=True)
         return parts.sum(-1) + self.popularity_gain * self.popularity[ids[candidates]], parts.masked_fill(
             ~present, -torch.inf
         )
