@@ -111,7 +111,7 @@ def _find_liked(library: Path, albums: list[str], liked: Sequence[str | PathLike
     if not liked:
         raise UsageError("name at least one liked album")
     names, found = Names(albums), set()
-    for text in map(os.fspath, liked):
+    for text in (os.fspath(album) for album in liked):
         path, root = Path(text).resolve(), library.resolve()
         within = names.find(str(path.relative_to(root))) if path.is_relative_to(root) else None
         linked = (name for name in albums if (root / name).resolve() in (path, (root / text).resolve()))

@@ -49,11 +49,8 @@ def learn(
         counted = [f"{tag} ({uses})" for tag, uses in learned.tags.items()]
         print_line(printable(f"{len(counted)} tag(s) from {learned.photos} photos: {_listed(counted)}"))
         if learned.names:
-            print_line(
-                printable(
-                    f"describe adds possible names only where metadata agrees (see --not-a-name): {_listed(learned.names)}"
-                )
-            )
+            rule = "describe adds possible names only where metadata agrees (see --not-a-name)"
+            print_line(printable(f"{rule}: {_listed(learned.names)}"))
     warn(f"wrote {target}")
 
 

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 
 from album_caption import Session
+from album_caption.models.looks import Look
 from album_caption.models.requests import Sentence
 from album_caption.progress import Progress
-from tests.making import ANY_TEXT, WEIGHTS, look, save
+from tests.making import ANY_TEXT, WEIGHTS, save
 
 
 class Notes(Progress):
@@ -35,7 +36,7 @@ class Imagined(Session):
 
     def look(self, photos):
         self.looked_at.update(photos)
-        return {photo: look(_shown(photo), noise=0.2, seed=_seed(photo.path.name)) for photo in photos}, []
+        return {photo: _look(photo) for photo in photos}, []
 
     def regions(self, photos):
         return {photo: np.tile(seen.vector, (10, 1)) for photo, seen in self.look(photos)[0].items()}, []
@@ -51,13 +52,16 @@ def _shown(photo):
     return photo.path.name.partition("_")[0]
 
 
-def _seed(text):
-    return zlib.crc32(text.encode())
+def _look(photo):
+    return Look(WEIGHTS.centre + _meaning(_shown(photo)) - ANY_TEXT + _noise(photo.path.name) / 2, 50.0)
+
+
+def _noise(text):
+    return np.random.default_rng(zlib.crc32(text.encode())).normal(size=len(ANY_TEXT)) / 60
 
 
 def _meaning(text):
-    unknown = ANY_TEXT + np.random.default_rng(_seed(text)).normal(size=len(ANY_TEXT)) / 60
-    return WEIGHTS.vectors.get(f"a photo of {text}", unknown)
+    return WEIGHTS.vectors.get(f"a photo of {text}", ANY_TEXT + _noise(text))
 
 
 def posts_file(path, posts):

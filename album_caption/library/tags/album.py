@@ -11,7 +11,7 @@ from album_caption.library.tags.posts import Post
 from album_caption.library.tags.tagger import Tagger, read_content
 from album_caption.models.cached import Models
 
-SURE, SUPPORTED = 0.5, 0.25
+SURE, SUPPORTED = 0.6, 0.4
 """A key photo has a tag from this probability, if the tagged photos that look like it bear it out this far."""
 SHARE = 0.25
 """An album has a tag if the key photos that have it stand for this share of its photos."""

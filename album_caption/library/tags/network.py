@@ -19,7 +19,7 @@ from album_caption.progress import Progress
 
 SIDES = ("image", "text")
 GAINS = {"image": (4.0, 0.7, 6.0, 5.0, 5.0), "text": (1.5, 0.3, 2.0, 2.0, 1.0)}
-"""Before training, the logits for each unit of a side's clues, in the order of `Memory.clues`."""
+"""Before training, the logits for each unit of a side's clues, in the order that `Memory` gives them."""
 BIAS, HIDDEN = -6.0, 12
 PULL, DECAY = 3.0, 1.0
 """How many photos' worth of loss it takes to double a gain, and to give the hidden layer a weight of 1."""
@@ -39,8 +39,8 @@ class Memory(nn.Module):
 
     def __init__(self, photos: int, tags: int, width: int) -> None:
         super().__init__()
-        self.vectors = nn.Buffer(torch.zeros(photos, width, dtype=torch.float16))
-        self.coefficients = nn.Buffer(torch.zeros(photos, 2 * tags, dtype=torch.float16))
+        self.vectors: Tensor = nn.Buffer(torch.zeros(photos, width, dtype=torch.float16))
+        self.coefficients: Tensor = nn.Buffer(torch.zeros(photos, 2 * tags, dtype=torch.float16))
 
     def forward(self, vectors: Tensor, rows: Rows, meanings: Tensor, labels: Tensor | None) -> list[Tensor]:
         """The clues, each (items, tags). Given `labels`, it keeps these items and judges each by the others."""
