@@ -33,7 +33,7 @@ class Names:
 
 
 def _loose(text: str) -> str:
-    plain = Path(unicodedata.normalize("NFC", text).strip().replace("\\", "/")).as_posix().casefold()
+    plain = Path(" ".join(unicodedata.normalize("NFKC", text).split()).replace("\\", "/")).as_posix().casefold()
     # A spreadsheet takes the folder 007 for a number, and may save it as 7 or 7.0.
     return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]0{1,2})?", plain)) else plain
 
@@ -56,7 +56,8 @@ def read_likes(path: Path, albums: Sequence[str], progress: Progress) -> list[li
             raise AlbumError(f"{first}, nor any other of this file; name each by its path in the library")
         progress.note(f"{first}; {len(unknown)} such like(s) of {len(rows)} are left out")
 
-    likes = ((row.cells["user"].casefold(), times[row.cells["time"]], found[row.cells["album"]]) for row in rows)
+    users = {text: _loose(text) for text in {row.cells["user"] for row in rows}}
+    likes = ((users[row.cells["user"]], times[row.cells["time"]], found[row.cells["album"]]) for row in rows)
     histories: dict[str, dict[str, None]] = defaultdict(dict)
     for user, _, album in sorted(like for like in likes if like[2]):
         histories[user][str(album)] = None

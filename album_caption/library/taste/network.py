@@ -1,6 +1,6 @@
 """The recommender's network: each candidate attends to the liked albums, from text and image to text and image.
 
-After Wu, Wu, Qi and Huang, "MM-Rec: Multimodal News Recommendation", with embeddings of the albums that have likes.
+After the news recommender MM-Rec, with embeddings of the albums that have likes.
 """
 
 from collections.abc import Sequence
@@ -54,6 +54,8 @@ class TasteNetwork(nn.Module):
         self.popularity, self.popularity_gain = nn.Buffer(torch.zeros(known + 1)), nn.Parameter(torch.tensor(1.0))
 
     def project(self, content: Content) -> Content:
+        if self.basis.shape[0] == self.basis.shape[1]:
+            return content
         sides = (content.image, content.text)
         return Content(*(rows.map(lambda table: normalize(table @ self.basis, dim=-1)) for rows in sides))
 
