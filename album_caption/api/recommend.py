@@ -55,7 +55,7 @@ def recommend(
     if taste and listing.keys().isdisjoint(learned.albums):
         session.progress.note(f"{taste} knows none of the albums in {library}, so they are ranked by content alone")
     models = session.models(options)
-    names, content = read_albums(library, listing, models)
+    names, content = read_albums(library, listing, models, learned.network.centres)
     places = {name: place for place, name in enumerate(names)}
     if lost := sorted(mine - places.keys()):
         raise AlbumError(f"no readable photos in {library / lost[0]}")

@@ -112,7 +112,7 @@ def suggest_tags(
     yield from skipped
     models = session.models(options)
     for part in chunks(posts, PHOTOS_AT_ONCE):
-        read, content, unreadable = read_content(part, models)
+        read, content, unreadable = read_content(part, models, learned.network.centres)
         yield from unreadable
         if content is not None:
             best = learned.judge(content, models.loader.hardware.device)[0].topk(min(top, len(learned.tags)))

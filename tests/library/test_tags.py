@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from safetensors.numpy import save_file
 
 from album_caption import Album, AlbumCaptionError, Event, Skipped
@@ -48,6 +49,14 @@ def test_private_tags_are_learned_from_three_dozen_photos(tagger, tmp_path):
     assert dog.tags[0].tag == "walkies"
     assert dog.tags[0].score > 0.5 > dog.tags[1].score
     assert train.tags[0].score < cake.tags[1].score
+
+
+def test_new_default_weights_do_not_change_a_saved_tagger(tagger, tmp_path, monkeypatch):
+    save(tmp_path / "dog_new.jpg")
+    before = list(suggest_tags(tmp_path, tagger, session=Imagined()))
+    for module in ("attention.content", "tags.network"):
+        monkeypatch.setattr(f"album_caption.library.{module}.usual_centres", lambda: torch.ones(2, 768))
+    assert list(suggest_tags(tmp_path, tagger, session=Imagined())) == before
 
 
 def test_the_text_decides_where_the_photos_are_alike(tmp_path):

@@ -74,9 +74,9 @@ def words_of(text: str) -> list[str]:
     return [word for word in words if word not in FUNCTION_WORDS][:MAX_WORDS]
 
 
-def content_of(regions: Sequence[np.ndarray], texts: Sequence[str], models: Models) -> Content:
+def content_of(regions: Sequence[np.ndarray], texts: Sequence[str], models: Models, centres: Tensor | None) -> Content:
     """Each word is embedded by itself, which puts it in the space of the regions and lets the cache share it."""
-    image_centre, text_centre = centres()
+    image_centre, text_centre = usual_centres() if centres is None else centres.cpu()
     ends = np.cumsum([len(rows) for rows in regions]).tolist()
     image = Rows.of(np.concatenate(regions), [range(a, b) for a, b in zip([0, *ends], ends, strict=False)])
     known: dict[str, int] = {}
@@ -89,10 +89,13 @@ def content_of(regions: Sequence[np.ndarray], texts: Sequence[str], models: Mode
 
 
 @cache
-def centres() -> tuple[Tensor, Tensor]:
-    """What all photos have in common, and all texts. Without it, unrelated ones have a cosine near 0."""
+def usual_centres() -> Tensor:
+    """What all photos have in common, and all texts. Without it, unrelated ones have a cosine near 0.
+
+    A network keeps a copy of its own, as the default weights may change with a release.
+    """
     weights = load_weights(None, str(ENCODER))
-    return torch.tensor(weights.centre), torch.tensor(np.mean(list(weights.vectors.values()), 0))
+    return torch.tensor(np.array([weights.centre, np.mean(list(weights.vectors.values()), 0)]))
 
 
 def texts_or_drafts(items: Sequence[tuple[Photo, str]], models: Models) -> list[str]:

@@ -24,7 +24,9 @@ def add_learned_tags(album: Album, path: Path, models: Models, most: int | None 
     To keep within `most` tags in all, its own last ones make room, but never more than half of them.
     """
     tagger, keys = Tagger.load(path), {key.photo: key for key in album.key_photos}
-    posts, content, _ = read_content([Post(photo, key.draft) for photo, key in keys.items()], models)
+    posts, content, _ = read_content(
+        [Post(photo, key.draft) for photo, key in keys.items()], models, tagger.network.centres
+    )
     if content is None:
         return album
     probabilities, support = tagger.judge(content, models.loader.hardware.device)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from album_caption.library.attention.content import Content, Rows
+from album_caption.library.attention.content import Content, Rows, usual_centres
 from album_caption.library.attention.layer import CoAttention
 from album_caption.library.attention.training import seeded, train
 from album_caption.progress import Progress
@@ -69,6 +69,7 @@ class TagNetwork(nn.Module):
         """`meanings` has the embedding of each tag's own words."""
         super().__init__()
         tags, width = meanings.shape
+        self.centres = nn.Buffer(usual_centres().clone())
         self.attention = CoAttention(width, layers)
         self.memories = nn.ModuleDict({side: Memory(photos, tags, width) for side in sides})
         self.meanings, self.usual = nn.Buffer(meanings), nn.Buffer(torch.tensor([g for s in sides for g in GAINS[s]]))

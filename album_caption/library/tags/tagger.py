@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 
 from album_caption.album import Skipped
 from album_caption.classes import WIDTH, word_prompt
-from album_caption.library.attention.content import Content, centres, content_of, texts_or_drafts
+from album_caption.library.attention.content import Content, content_of, texts_or_drafts, usual_centres
 from album_caption.library.attention.training import restore, tensors_of
 from album_caption.library.tags.names import find_names
 from album_caption.library.tags.network import SIDES, TagNetwork, fit_network
@@ -94,13 +94,15 @@ def _turns(queues: list[list[Post]]) -> Iterator[list[Post]]:
         turn += 1
 
 
-def read_content(posts: Sequence[Post], models: Models) -> tuple[list[Post], Content | None, list[Skipped]]:
+def read_content(
+    posts: Sequence[Post], models: Models, centres: Tensor | None = None
+) -> tuple[list[Post], Content | None, list[Skipped]]:
     """The posts whose pixels can be read, their content if there are any, and the others."""
     regions, skipped = models.regions([post.photo for post in posts])
     if not (read := [post for post in posts if post.photo in regions]):
         return [], None, skipped
     texts = texts_or_drafts([(post.photo, post.text) for post in read], models)
-    return read, content_of([regions[post.photo] for post in read], texts, models), skipped
+    return read, content_of([regions[post.photo] for post in read], texts, models, centres), skipped
 
 
 def labels_of(posts: Sequence[Post], tags: Sequence[str]) -> Tensor:
@@ -112,4 +114,4 @@ def labels_of(posts: Sequence[Post], tags: Sequence[str]) -> Tensor:
 
 def meanings_of(tags: Sequence[str], models: Models) -> Tensor:
     vectors = torch.from_numpy(models.embed_texts([*tags, *map(word_prompt, tags)]))
-    return normalize(vectors.unflatten(0, (2, -1)).mean(0) - centres()[1], dim=-1)
+    return normalize(vectors.unflatten(0, (2, -1)).mean(0) - usual_centres()[1], dim=-1)

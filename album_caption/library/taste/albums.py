@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from torch import Tensor
 
 from album_caption.album import Photo, Skipped
 from album_caption.library.attention.content import Content, content_of, spread, texts_or_drafts
@@ -33,7 +34,9 @@ def list_albums(library: Path, exclude: Sequence[str]) -> Listing:
     return dict(sorted(albums.items()))
 
 
-def read_albums(library: Path, listing: Listing, models: Models) -> tuple[list[str], Content]:
+def read_albums(
+    library: Path, listing: Listing, models: Models, centres: Tensor | None = None
+) -> tuple[list[str], Content]:
     """The albums that have a readable photo, and their content. What is skipped goes to the progress as notes."""
     sampled = {name: spread(files, SAMPLE) for name, files in listing.items()}
     read = list(read_photos((file for files in sampled.values() for file in files), models.cache, models.progress))
@@ -49,7 +52,8 @@ def read_albums(library: Path, listing: Listing, models: Models) -> tuple[list[s
     for item in skipped:
         models.progress.note(f"skipped {library / item.file}: {item.reason}")
     titles = texts_or_drafts([(pool[0], _title(library / name)) for name, pool in keys.items()], models)
-    return list(keys), content_of([_merged([regions[p] for p in pool]) for pool in keys.values()], titles, models)
+    merged = [_merged([regions[photo] for photo in pool]) for pool in keys.values()]
+    return list(keys), content_of(merged, titles, models, centres)
 
 
 def _covering(photos: Sequence[Photo], looks: Looks) -> list[Photo]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from album_caption.library.attention.content import Content
+from album_caption.library.attention.content import Content, usual_centres
 from album_caption.library.attention.layer import CoAttention
 from album_caption.library.attention.training import seeded, train
 from album_caption.progress import Progress
@@ -48,6 +48,7 @@ class TasteNetwork(nn.Module):
     def __init__(self, basis: Tensor, known: int, design: Design) -> None:
         super().__init__()
         self.basis, self.pairings = nn.Buffer(basis), nn.Buffer(SCALE * torch.tensor(design.pairings))
+        self.centres = nn.Buffer(usual_centres().clone())
         self.attention = CoAttention(basis.shape[1], design.layers)
         self.gains, self.sharpness = nn.Parameter(torch.ones(2, 2)), nn.Parameter(torch.ones(2, 2))
         self.embeddings = nn.Embedding.from_pretrained(torch.zeros(known + 1, EMBEDDING), freeze=False, padding_idx=0)
