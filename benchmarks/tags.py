@@ -13,7 +13,6 @@ from sklearn.linear_model import RidgeCV
 from table import header, row
 
 from album_caption import Options, Session
-from album_caption.api.tags import LAYERS
 from album_caption.library.tags.posts import read_posts
 from album_caption.library.tags.tagger import Tagger, choose_posts, labels_of, meanings_of, read_content
 
@@ -80,7 +79,7 @@ def test(data, name):
 def few(data, name):
     train, held_out = tagged(data / name / "train.jsonl"), tagged(data / name / "test.jsonl")
     draws = [(train[draw * FEW : (draw + 1) * FEW], held_out) for draw in range(DRAWS)]
-    report(f"{name}, test, {FEW} photos to learn from", draws, {"default": (LAYERS, ["image", "text"])})
+    report(f"{name}, test, {FEW} photos to learn from", draws, dict(list(NETWORKS.items())[:4]))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,13 @@ import numpy as np
 from table import header, row
 
 MIN_LIKES, MOST_HELD_OUT, TOP = 5, 10, 20
+DESIGNS = {
+    "all": {"layers": 1},
+    "text only": {"layers": 0, "pairings": ((0, 0), (0, 0.5)), "embeddings": False},
+    "image only": {"layers": 0, "pairings": ((0.5, 0), (0, 0)), "embeddings": False},
+    "all but co-attention": {"layers": 0},
+    "all but album embeddings": {"layers": 1, "embeddings": False},
+}
 
 
 def build_library(data, work, count=None):
@@ -65,16 +72,8 @@ def methods(names, content, histories, progress):
     yield "mean embedding", lambda liked: vectors @ vectors[liked].mean(0)
     yield "untrained", ranker(Taste.untrained())
     named = [[names[album] for album in history] for history in histories]
-    for name, design in {
-        "text only": Design(0, ((0, 0), (0, 0.5)), embeddings=False),
-        "image only": Design(0, ((0.5, 0), (0, 0)), embeddings=False),
-        "text and image": Design(0, embeddings=False),
-        "text and image, co-attention": Design(1, embeddings=False),
-        "album embeddings only": Design(0, ((0, 0), (0, 0))),
-        "all but co-attention": Design(0),
-        "all": Design(1),
-    }.items():
-        yield name, ranker(Taste.learn(names, content, named, 0, progress, design))
+    for name, design in DESIGNS.items():
+        yield name, ranker(Taste.learn(names, content, named, 0, progress, Design(**design)))
 
 
 def main(data, work, parts):

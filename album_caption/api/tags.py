@@ -12,7 +12,8 @@ from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import Options
 
-LAYERS, MAX_LAYERS = 1, 3
+LAYERS, MAX_LAYERS = 0, 3
+"""Co-attention layers. On the validation split of benchmarks/tags.py, none does as well as any, and is quickest."""
 MIN_PHOTOS = 2
 PHOTOS_AT_ONCE = 256
 

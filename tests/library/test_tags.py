@@ -59,10 +59,11 @@ def test_new_default_weights_do_not_change_a_saved_tagger(tagger, tmp_path, monk
     assert list(suggest_tags(tmp_path, tagger, session=Imagined())) == before
 
 
-def test_the_text_decides_where_the_photos_are_alike(tmp_path):
+@pytest.mark.parametrize("layers", [0, 1, 2])
+def test_the_text_decides_where_the_photos_are_alike(tmp_path, layers):
     kinds = {"work": "meeting with clients", "play": "lazy weekend"}
     posts = [(f"dog_{tag}{i}.jpg", [tag], f"{text} {i}") for tag, text in kinds.items() for i in range(10)]
-    learn_tags(posts_file(tmp_path / "old.jsonl", posts), tmp_path / "tagger", session=Imagined())
+    learn_tags(posts_file(tmp_path / "old.jsonl", posts), tmp_path / "tagger", layers=layers, session=Imagined())
     new = posts_file(tmp_path / "new.jsonl", [("dog_new.jpg", [], text) for text in ("weekend", "clients")])
     assert [s.tags[0].tag for s in suggest_tags(new, tmp_path / "tagger", session=Imagined())] == ["play", "work"]
 

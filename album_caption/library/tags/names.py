@@ -13,8 +13,8 @@ from torch import Tensor
 from album_caption.album import Album
 from album_caption.english.lexicon import FUNCTION_WORDS, readings, words
 
-CITY = 100_000
-"""From this many people, a town's name is taken for the town even in lower case."""
+CITY, TOWN = 100_000, 50_000
+"""From this many people, a plain word like Nice or Bath is taken for the town: always, and if it has a capital."""
 SHORTEST_PART = 3
 RIDGE, NAMELIKE = 0.5, 0.4
 
@@ -80,8 +80,8 @@ def _plain_words(tag: str) -> list[str]:
 
 
 def _is_listed(tag: str, parts: list[str]) -> bool:
-    is_town = any(_places().get(run, 0) >= CITY for run in _runs(parts))
-    return is_town or not _PERSONAL.isdisjoint(parts) or (tag[0].isupper() and letters(tag) in _places())
+    least = CITY if tag.islower() else TOWN
+    return not _PERSONAL.isdisjoint(parts) or any(_places().get(run, 0) >= least for run in _runs(parts))
 
 
 def _runs(parts: list[str]) -> set[str]:
