@@ -2,19 +2,21 @@
 
 import logging
 import re
+import struct
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, BinaryIO
 
 import exifread
-from PIL import Image
-from PIL.ExifTags import GPS, IFD, Base
+from PIL.ExifTags import GPS, Base
 
 from album_caption.album import Facts, Stamp
 from album_caption.photos import values
 
 logging.getLogger("exifread").addHandler(logging.NullHandler())
+
+MAX_COMMENT_BYTES = 4096
 
 _UUID = re.compile(rb"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 
@@ -93,22 +95,29 @@ def read_exif(tiff: BinaryIO) -> Exif:
         directory = name.partition(" ")[0]
         if directory in ("Image", "EXIF", "GPS"):
             (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
-    exif.main[Base.UserComment] = _user_comment(tiff)
+    if start := exif.number(Base.ExifOffset):
+        exif.main[Base.UserComment] = _comment_text(_user_comment(tiff, start))
     return exif
 
 
-def _user_comment(tiff: BinaryIO) -> str:
-    """exifread gives this only together with the maker's notes, which are slow. Cameras also keep binary data here."""
-    with suppress(Exception):
+def _user_comment(tiff: BinaryIO, directory: int) -> bytes:
+    """exifread gives this only together with the maker's notes, and Pillow would add a third to a file's time."""
+    with suppress(struct.error, OSError, ValueError):
         tiff.seek(0)
-        (tags := Image.Exif()).load_from_fp(tiff)
-        data = tags.get_ifd(IFD.Exif).get(Base.UserComment, "")
-        if isinstance(data, str):
-            return data
-        # Eight bytes name the encoding.
-        text = data[8:].replace(b"\0", b"").decode(errors="replace")
-        return text if data.startswith(b"UNICODE") or "".join(text.split()).isprintable() else ""
-    return ""
+        if order := {b"II": "<", b"MM": ">"}.get(tiff.read(2)):
+            tiff.seek(directory)
+            (count,) = struct.unpack(f"{order}H", tiff.read(2))
+            for tag, _, size, offset in struct.iter_unpack(f"{order}HHII", tiff.read(12 * count)):
+                if tag == Base.UserComment and size > 4:
+                    tiff.seek(offset)
+                    return tiff.read(min(size, MAX_COMMENT_BYTES))
+    return b""
+
+
+def _comment_text(data: bytes) -> str:
+    """Eight bytes should name the encoding. Cameras also keep binary data here."""
+    text = re.sub(rb"^(ASCII|UNICODE|JIS)\0|\0", b"", data).decode(errors="replace")
+    return text if data.startswith(b"UNICODE") or "".join(text.split()).isprintable() else ""
 
 
 def read_exif_block(block: bytes) -> Exif:

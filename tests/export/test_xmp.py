@@ -68,8 +68,9 @@ def test_merging_loses_nothing_and_undo_needs_only_the_sidecar(tmp_path, sidecar
     "field",
     "EXIF:ImageDescription EXIF:UserComment EXIF:XPComment IPTC:Caption-Abstract XMP-dc:Description-de Comment".split(),
 )
-def test_a_persons_caption_in_the_photo_is_not_hidden(tmp_path, field):
-    edit(shoot(tmp_path, "a.jpg") / "a.jpg", f"-{field}=Oma wird 80")
+@pytest.mark.parametrize("text", ["Oma wird 80", "海の日"])
+def test_a_persons_caption_in_the_photo_is_not_hidden(tmp_path, field, text):
+    edit(shoot(tmp_path, "a.jpg") / "a.jpg", "-charset", "iptc=utf8", f"-{field}={text}")
     write(described(tmp_path), "xmp")
     assert exiftool(tmp_path / "a.jpg.xmp").keys().isdisjoint(CAPTIONS)
 
