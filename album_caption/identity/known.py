@@ -37,7 +37,8 @@ def _read(version: object) -> Known:
     named = [(names[face.person or 0], face) for face in faces]
     labels = Counter((face.label.casefold(), name) for name, face in named if face.label and face.trust == Trust.TOLD)
     aliases = dict(sorted(labels, key=labels.__getitem__)) | {name.casefold(): name for name in names.values()}
-    examples, in_photo = defaultdict(list), defaultdict(set)
+    examples: dict[str, list[tuple[str, np.ndarray, bool]]] = defaultdict(list)
+    in_photo = defaultdict(set)
     company: dict[str, dict[str, set[str]]] = defaultdict(dict)
     for name, face in named:
         examples[name] += [(name, face.encoding, face.trust == Trust.TOLD)] * (face.trust > Trust.GROUPED)

@@ -164,7 +164,8 @@ def connect(address: str) -> None:
                 # Ray's own folder, with its sockets and logs, is open to every user. A socket's path must be short.
                 folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp" if os.name == "posix" else None)
                 with loopback_only() as guarded:
-                    atexit.register(lambda: (guarded.shutdown(), shutil.rmtree(folder, ignore_errors=True)))
+                    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+                    atexit.register(guarded.shutdown)
                     guarded.init(
                         LOCAL, include_dashboard=False, _node_ip_address="127.0.0.1", _temp_dir=folder, **quiet
                     )

@@ -2,21 +2,22 @@
 
 import logging
 import re
+import struct
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, BinaryIO
 
 import exifread
-from PIL import Image
-from PIL.ExifTags import GPS, IFD, Base
+from PIL.ExifTags import GPS, Base
 
 from album_caption.album import Facts, Stamp
 from album_caption.photos import values
 
 logging.getLogger("exifread").addHandler(logging.NullHandler())
 
-_WINDOWS_TEXTS = (Base.XPComment, Base.XPKeywords)
+MAX_COMMENT_BYTES = 1 << 16
+
 _UUID = re.compile(rb"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 
 
@@ -87,28 +88,37 @@ def read_exif(tiff: BinaryIO) -> Exif:
         directory = name.partition(" ")[0]
         if directory in ("Image", "EXIF", "GPS"):
             (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
-    exif.main |= _comments(tiff)
+    with suppress(struct.error, OSError, ValueError, KeyError):
+        exif.main |= _comments(tiff, exif.number(Base.ExifOffset))
     return exif
 
 
-def _comments(tiff: BinaryIO) -> dict[int, str]:
-    """exifread drops long ones, and gives the user's comment only together with the maker's notes, which are slow."""
-    found: dict[int, str] = {}
-    with suppress(Exception):
-        tiff.seek(0)
-        (tags := Image.Exif()).load_from_fp(tiff)
-        found |= {tag: bytes(tags.get(tag, b"")).decode("utf-16-le", "replace").rstrip("\0") for tag in _WINDOWS_TEXTS}
-        data = tags.get_ifd(IFD.Exif).get(Base.UserComment, "")
-        # Eight bytes name the encoding. Cameras also keep binary data here.
-        if isinstance(data, str):
-            found[Base.UserComment] = data
-        elif data.startswith(b"UNICODE"):
-            # Writers disagree on the byte order; that of the TIFF structure holds unless the zeros say otherwise.
-            is_big = (data[8::2].count(0), tags.endian == ">") > (data[9::2].count(0), tags.endian != ">")
-            found[Base.UserComment] = data[8:].decode("utf-16-be" if is_big else "utf-16-le", "replace")
-        elif "".join((text := data[8:].replace(b"\0", b"").decode(errors="replace")).split()).isprintable():
-            found[Base.UserComment] = text
+def _comments(tiff: BinaryIO, exif_directory: int | None) -> dict[int, str]:
+    """exifread drops long ones, and gives the user's only with the maker's notes. Pillow is a third slower."""
+    tiff.seek(0)
+    order = {b"II": "<", b"MM": ">"}[tiff.read(2)]
+    found = {}
+    for directory in filter(None, (struct.unpack(f"{order}HI", tiff.read(6))[1], exif_directory)):
+        tiff.seek(directory)
+        (count,) = struct.unpack(f"{order}H", tiff.read(2))
+        for tag, _, size, value in struct.iter_unpack(f"{order}HHI4s", tiff.read(12 * count)):
+            if tag in (Base.UserComment, Base.XPComment, Base.XPKeywords):
+                if size > 4:
+                    tiff.seek(struct.unpack(f"{order}I", value)[0])
+                data = tiff.read(min(size, MAX_COMMENT_BYTES)) if size > 4 else value[:size]
+                text = _user_comment(data, order) if tag == Base.UserComment else data.decode("utf-16-le", "replace")
+                found[tag] = text.rstrip("\0")
     return found
+
+
+def _user_comment(data: bytes, order: str) -> str:
+    """Eight bytes should name the encoding. Cameras also keep binary data here."""
+    if data.startswith(b"UNICODE"):
+        # Writers disagree on the byte order; that of the TIFF structure holds unless the zeros say otherwise.
+        is_big = (data[8::2].count(0), order == ">") > (data[9::2].count(0), order == "<")
+        return data[8:].decode("utf-16-be" if is_big else "utf-16-le", "replace")
+    text = re.sub(rb"^(ASCII|JIS)\0|\0", b"", data).decode(errors="replace")
+    return text if "".join(text.split()).isprintable() else ""
 
 
 def read_exif_block(block: bytes) -> Exif:

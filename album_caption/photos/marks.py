@@ -18,7 +18,7 @@ def apply_marks(
     """The photos that the album may show and tell of, and the others. A mark on a RAW file holds for its JPEG too."""
     shots = {file: photo.file for photo in photos for file in (photo.file, *photo.twins)}
     files = {file: _plain(file) for file in shots} if options.pin or options.hide else {}
-    is_pinned = {}
+    is_pinned: dict[str, bool] = {}
     for typed, pins in (dict.fromkeys(options.pin, True) | dict.fromkeys(options.hide, False)).items():
         meant = _meant(typed, files, folder)
         is_pinned |= {shots[file]: pins for file in meant}
