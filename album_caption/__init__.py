@@ -6,8 +6,10 @@ from album_caption.api.albums import describe, describe_all, describe_trips
 from album_caption.api.crawl import crawl
 from album_caption.api.interests import interests
 from album_caption.api.photos import caption, find_events, inspect
+from album_caption.api.recommend import learn_taste, recommend
 from album_caption.api.search import search, similar
 from album_caption.api.session import Session
+from album_caption.api.tags import learn_tags, suggest_tags
 from album_caption.api.undo import undo
 from album_caption.api.weights import build_weights
 from album_caption.api.writing import Writer
@@ -36,8 +38,12 @@ __all__ = [
     "find_events",
     "inspect",
     "interests",
+    "learn_tags",
+    "learn_taste",
     "people",
+    "recommend",
     "search",
     "similar",
+    "suggest_tags",
     "undo",
 ]

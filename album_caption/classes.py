@@ -8,12 +8,14 @@ from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
 from album_caption.album import UNKNOWN
 from album_caption.bundled import RESOURCES
 from album_caption.errors import AlbumError, first_line
+from album_caption.options import Voting
 
 FORMAT, VERSION = "album-caption weights", 2
 DEFAULT_WEIGHTS = RESOURCES / "weights.json"
@@ -59,6 +61,7 @@ class Weights:
     """The fusion classifier's layers. Format version 1 has no prototypes, classifier or appeal."""
     appeal: np.ndarray = field(default_factory=lambda: np.zeros(WIDTH, np.float32))
     """The direction from dull photos to appealing ones."""
+    vote: str = "zero-shot"
 
     def class_named(self, name: str) -> str:
         """The class that the user means, however they typed it."""
@@ -105,6 +108,7 @@ def weights_json(weights: Weights) -> str:
         "no_class": weights.no_class,
         "things": weights.things,
         "centre": _encode(weights.centre),
+        "vote": weights.vote,
         "appeal": _encode(weights.appeal),
         "vectors": {text: _encode(vector) for text, vector in weights.vectors.items()},
         "prototypes": {name: _encode(vector) for name, vector in weights.prototypes.items()},
@@ -134,6 +138,8 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
             raise AlbumError(f"{path} has format version {document['version']}; upgrade album-caption")
         if document["encoder"] != encoder:
             raise AlbumError(f"{path} was built with {document['encoder']}; run build-weights again")
+        if document.get("vote", "zero-shot") not in get_args(Voting):
+            raise ValueError(f"its vote is {document['vote']!r}")
         classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
         vectors = {text: _decode(data) for text, data in document["vectors"].items()}
         prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
@@ -152,6 +158,7 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
             {name: _decode(data) for name, data in document.get("prototypes", {}).items()},
             _classifier(document["classifier"], len(classes)) if document["version"] > 1 else {},
             _decode(document["appeal"]) if "appeal" in document else np.zeros(WIDTH, np.float32),
+            document.get("vote", "zero-shot"),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)

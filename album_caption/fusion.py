@@ -8,6 +8,8 @@ from album_caption.classes import Weights, word_prompt
 from album_caption.english.lexicon import telling_lemmas
 
 SIDES = ("image", "text")
+BOLDNESS = 3
+"""Dropout and label smoothing leave the scores too timid for an album's vote. Chosen on the tuning albums."""
 SCALE = 8
 """The length of a side's features."""
 
@@ -33,7 +35,7 @@ def predict(centred: np.ndarray, texts: Sequence[str], weights: Weights) -> np.n
     fused = np.maximum(image_features(centred) @ layers["image"].T, 0)
     if any(texts):
         fused = np.maximum(fused, text_features(texts, weights.vectors, neutral_text(weights)) @ layers["text"].T)
-    return softmax(fused @ layers["head"].T + layers["bias"])
+    return softmax(BOLDNESS * (fused @ layers["head"].T + layers["bias"]))
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

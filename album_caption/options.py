@@ -13,8 +13,11 @@ from album_caption.files import read_text, write_text
 
 SETTINGS_FILE = "album-caption.toml"
 
+_PATHS = ("weights", "templates", "tagger")
+
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Length = Literal["short", "medium", "long"]
+Voting = Literal["zero-shot", "trained", "both"]
 Speed = Literal["precise", "default", "fast"]
 
 
@@ -32,15 +35,16 @@ class Options:
     shift: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     faces: bool = True
-    names: bool = True
-    viewer: str | None = None
-    pin: tuple[str, ...] = ()
-    hide: tuple[str, ...] = ()
     weights: Path | None = None
     templates: Path | None = None
     model: str | None = None
     device: Device = "auto"
     speed: Speed = "default"
+    names: bool = True
+    viewer: str | None = None
+    pin: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+    tagger: Path | None = None
     cluster: str | None = None
 
     def __post_init__(self) -> None:
@@ -49,7 +53,7 @@ class Options:
             items = tuple(map(_as_text, value if isinstance(value, list | tuple) else (value,)))
             self._check(name, all(isinstance(i, str) and i.strip() for i in items), "text or a list of texts")
             object.__setattr__(self, name, tuple(item.strip() for item in items))
-        for name in ("weights", "templates"):
+        for name in _PATHS:
             value = getattr(self, name)
             self._check(name, isinstance(value, str | Path | None), "a path")
             object.__setattr__(self, name, Path(os.path.expanduser(value)) if value else None)  # noqa: PTH111  Path's own raises for "~typo".
@@ -111,7 +115,7 @@ _KEYS = {
     "key_photos": "key-photos",
     "class_name": "class",
     "keywords": "keyword",
-    **{name: name for name in "boost tags length gap shift exclude faces names pin hide weights templates".split()},
+    **{name: name for name in (*"boost tags length gap shift exclude faces names pin hide".split(), *_PATHS)},
 }
 _NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
 _FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
@@ -168,7 +172,7 @@ def _stored(folder: Path) -> dict[str, Any]:
             raise AlbumError(f"{path}: {key} is not an option that this file can hold{hint}")
         if name in ("key_photos", "tags", "boost") and isinstance(value, str) and _NUMBER.fullmatch(value):
             value = float(value) if "." in value else int(value)
-        is_relative = name in ("weights", "templates") and isinstance(value, str) and not value.startswith("~")
+        is_relative = name in _PATHS and isinstance(value, str) and not value.startswith("~")
         stored[name] = folder / value if is_relative else value
     try:
         Options(**stored)

@@ -18,7 +18,7 @@ from album_caption.options import Options
 from album_caption.photos.folder import no_photos
 from album_caption.summary.cover import choose_cover
 from album_caption.summary.key_photos import Picker
-from album_caption.words.captions import VanishedError, caption_key_photos, gather_evidence
+from album_caption.words.captions import VanishedError, caption_key_photos, draft_captions, gather_evidence
 from album_caption.words.compose import compose
 from album_caption.words.folder_name import hinted_classes
 from album_caption.words.names import unless_named, with_names_in_captions, with_people
@@ -57,20 +57,25 @@ class Pipeline:
 
     def _write(self, album: Album, name: str | None, looks: Looks, casting: Casting) -> Album:
         options, models, weights = self._options, self._models, self._weights
+        hints, unsaid = hinted_classes(name, weights), None if options.names else casting.known_names
 
+        # The album: its class, its people and its key photos.
         ballots = cast_ballots(album.photos, looks, weights)
-        album = classify(album, ballots, weights, hinted_classes(name, weights), self._class_name)
-
+        album = classify(album, ballots, weights, hints, self._class_name)
         picker = Picker(album.events, looks, ballots, weights)
         cast = casting.cast(album.photos, album.photos if options.viewer else picker.shortlist(options.key_photos))
         album = replace(album, events=tuple(picker.pick(options.key_photos, cast)))
 
+        # The keywords: from drafts, which also get their say in the class.
+        drafts = draft_captions(album, looks, models)
+        ballots |= cast_ballots(list(drafts), looks, weights, drafts)
+        album = classify(album, ballots, weights, hints, self._class_name)
         sightings = sight_things(album.photos, looks, weights)
-        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, sightings))
-        evidence = gather_evidence(album, looks, ballots, sightings, weights, options, models)
-        album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
+        evidence = gather_evidence(album, drafts, looks, ballots, sightings, weights, options, models)
 
-        unsaid = None if options.names else casting.known_names
+        # The text.
+        album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
+        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, sightings))
         album = with_people(album, cast) if options.names else album
         album = compose(album, unless_named(name, unsaid), options.length, weights, self._templates)
         album = replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags, unsaid))

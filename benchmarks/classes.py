@@ -7,6 +7,7 @@ import argparse
 import random
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -76,19 +77,17 @@ def album_votes(data, weights, *, with_drafts=False):
 
 def votes(data, work):
     header("Vote", *(f"Right, {half}" for half in HALVES), "Mean share of the right class, tuning", "Wrong")
-    chosen = vote.TRAINED
-    for name, vote.TRAINED, with_drafts in (
-        ("Zero-shot", 0, False),
-        ("Trained", 1, False),
-        ("Both", 0.5, False),
-        ("Both, with drafts of five photos", 0.5, True),
+    for name, way, with_drafts in (
+        ("Zero-shot", "zero-shot", False),
+        ("Trained", "trained", False),
+        ("Both", "both", False),
+        ("Trained, with drafts of five photos", "trained", True),
     ):
-        results = list(album_votes(data, DEFAULTS, with_drafts=with_drafts))
+        results = list(album_votes(data, replace(DEFAULTS, vote=way), with_drafts=with_drafts))
         right = [found.name in truth for _, found, truth in results]
         share = np.mean([max(dict(found.shares).get(t, 0) for t in truth) for _, found, truth in results[::2]])
         wrong = ", ".join(f"{album}: {found.name}" for album, found, truth in results if found.name not in truth)
         row(name, *(f"{sum(right[half])} of {len(right[half])}" for half in HALVES.values()), f"{share:.2f}", wrong)
-    vote.TRAINED = chosen
 
 
 def own(data, work):

@@ -1,10 +1,10 @@
 """Describing folders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from album_caption.album import Album, Photo, Skipped
 from album_caption.api.memo import Memo
@@ -12,6 +12,9 @@ from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError
 from album_caption.options import Options, changed, options_for, with_hides_below
 from album_caption.photos.scan import Found, scan
+
+if TYPE_CHECKING:
+    from album_caption.models.cached import Models
 
 LIBRARY_PHOTOS, LIBRARY_TRIPS, LIBRARY_DAYS = 200, 8, 120
 """A folder with at least this many photos, trips and days is taken for a whole library."""
@@ -136,12 +139,24 @@ def _describe(
     now = Options(**given)
     photos, hidden = apply_marks(folder, photos, options, now.pin + now.hide, session.progress)
     skipped += hidden
-    pipeline = Pipeline(options, session.models(options))
+    models = session.models(options)
+    pipeline, tagged = Pipeline(options, models), _tagging(options, models)
     if by == "album":
         _warn_of_library(folder, photos, options, session)
-        yield pipeline.describe(folder, meaningful_name(folder), photos, skipped)
-        return
-    yield from pipeline.describe_trips(folder, photos, skipped)
+        yield tagged(pipeline.describe(folder, meaningful_name(folder), photos, skipped))
+    else:
+        yield from map(tagged, pipeline.describe_trips(folder, photos, skipped))
+
+
+def _tagging(options: Options, models: "Models") -> Callable[[Album], Album]:
+    if not options.tagger:
+        return lambda album: album
+    from album_caption.library.tags.album import add_learned_tags
+    from album_caption.library.tags.tagger import Tagger
+
+    # A wrong file is told before the photos are looked at.
+    Tagger.load(path := options.tagger)
+    return lambda album: add_learned_tags(album, path, models, options.tags, names=options.names)
 
 
 def _warn_of_library(folder: Path, photos: list[Photo], options: Options, session: Session) -> None:

@@ -148,6 +148,10 @@ class _Asker:
     def __init__(self, ride: _Ride[Any], options: Options) -> None:
         self._ride, self._options, self.progress = ride, options, ride.progress
 
+    @property
+    def loader(self) -> object:
+        return self._ride.owner.models(self._options).loader
+
     def __getattr__(self, method: str) -> Callable[..., Any]:
         return lambda items, *rest, **named: self._ride.ask(_Call(self._options, method, items, rest, named))
 

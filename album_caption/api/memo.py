@@ -22,6 +22,7 @@ class Memo:
             options.weights or RESOURCES / "weights.json",
             RESOURCES / "templates.toml",
             options.templates,
+            options.tagger,
             register_path(),
             Path(options.viewer) if options.viewer and is_photo_name(options.viewer) else None,
         ]

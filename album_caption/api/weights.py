@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from album_caption.album import Skipped
 from album_caption.api.session import SHARED, Session
-from album_caption.errors import AlbumError
+from album_caption.errors import AlbumError, UsageError
 from album_caption.files import write_text
-from album_caption.options import Options
+from album_caption.options import Options, Voting
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ def build_weights(
     target: str | PathLike[str],
     *,
     extend: bool = False,
+    vote: Voting = "zero-shot",
     credit: str = "",
     session: Session = SHARED,
     **given: Any,
@@ -37,6 +38,8 @@ def build_weights(
     from album_caption.corpus.gather import gather
     from album_caption.models.hub import ENCODER
 
+    if vote not in get_args(Voting):
+        raise UsageError(f"vote must be {' or '.join(get_args(Voting))}, not {vote!r}")
     corpus, target = Path(corpus), Path(target)
     if target.exists() and not is_weights_file(target):
         raise AlbumError(f"{target} exists and is not a weights file, so it is kept; choose another name")
@@ -45,7 +48,7 @@ def build_weights(
     samples, skipped = gather(corpus, 1 if extend else 2, defaults, models)
     weights = learn(samples, listed, defaults, extend, models)
     credit = f"{credit} The default classes: {defaults.credit}".strip() if extend else credit
-    write_text(target, weights_json(replace(weights, credit=credit)))
+    write_text(target, weights_json(replace(weights, credit=credit, vote=vote)))
     for doubt in doubts(weights, list(samples)):
         session.progress.note(doubt)
     classes = ((name, weights.classes[name]) for name in samples)

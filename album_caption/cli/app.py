@@ -16,7 +16,9 @@ from album_caption.cli import (
     inspect,
     interests,
     people,
+    recommend,
     search,
+    tags,
     undo,
 )
 from album_caption.cli.terminal import print_line, report_error
@@ -27,12 +29,14 @@ ALBUMS, LIBRARY, LEARNING = "Albums", "A whole library", "Teaching it"
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 for panel, commands in {
     ALBUMS: (describe.describe, caption.caption, events.events, inspect.inspect, undo.undo),
-    LIBRARY: (search.search, search.similar, interests.interests),
+    LIBRARY: (search.search, search.similar, interests.interests, recommend.recommend),
     LEARNING: (crawl.crawl, build_weights.build_weights),
 }.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(people.app, name="people", rich_help_panel=LEARNING)
+app.add_typer(tags.app, name="tags", rich_help_panel=LEARNING)
+app.add_typer(recommend.taste, name="taste", rich_help_panel=LEARNING)
 app.add_typer(cache.app, name="cache", rich_help_panel=ALBUMS)
 
 

@@ -9,6 +9,7 @@ from album_caption.album import Skipped
 from album_caption.api import weights
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
+from album_caption.options import Voting
 
 WORDS_SHOWN = 8
 
@@ -20,6 +21,9 @@ def build_weights(
     ],
     target: Annotated[Path, Option("--output", "-o", metavar="WEIGHTS", help="The JSON file to write.")],
     extend: Annotated[bool, Option("--extend", help="Add to the default classes instead of replacing them.")] = False,
+    vote: Annotated[
+        Voting, Option(help="What recognises the default classes: prompts, the classifier or both.")
+    ] = "zero-shot",
     credit: Annotated[str, Option(metavar="TEXT", help="Whose photos these are; kept in the file.")] = "",
     output: flags.Format = "text",
     device: flags.OnDevice = "auto",
@@ -31,7 +35,9 @@ def build_weights(
     """Learn your own classes of album and their words, for describe --weights."""
     given = flags.given_options(device=device, model=model, fast=fast, precise=precise, cluster=cluster)
     session = flags.session()
-    for result in weights.build_weights(corpus, target, extend=extend, credit=credit, session=session, **given):
+    for result in weights.build_weights(
+        corpus, target, extend=extend, vote=vote, credit=credit, session=session, **given
+    ):
         if isinstance(result, Skipped):
             report_skipped(result)
         elif output == "json":

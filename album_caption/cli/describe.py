@@ -13,6 +13,7 @@ from album_caption.cli.stdin import STDIN, folders_named
 from album_caption.cli.terminal import print_json, warn
 from album_caption.errors import AlbumError
 from album_caption.export.json_format import album_json
+from album_caption.library.tags.hashtags import as_hashtags
 from album_caption.options import Length, remember
 
 TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
@@ -56,6 +57,12 @@ def describe(
         Path | None, Option(metavar="FILE", help="Your own wording for the text.", rich_help_panel=TEXT)
     ] = None,
     weights: flags.Weights = None,
+    tagger: Annotated[
+        Path | None, Option(metavar="FILE", help="Add your own tags, from tags learn.", rich_help_panel=TEXT)
+    ] = None,
+    hashtags: Annotated[
+        bool, Option("--hashtags", help="Print the tags ready to paste.", rich_help_panel=TEXT)
+    ] = False,
     viewer: Annotated[
         str | None,
         Option(metavar="NAME|PHOTO", help="Favour this person, and those often with them.", rich_help_panel=PEOPLE),
@@ -108,7 +115,7 @@ def describe(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
-        cluster=cluster,
+        cluster=cluster, tagger=tagger,
     )  # fmt: skip
     session = flags.session()
     writer = Writer(
@@ -131,11 +138,11 @@ def describe(
         if isinstance(album, AlbumError):
             raise album
         if output == "json":
-            print_json(album_json(album, explain=explain))
+            print_json(album_json(album, explain=explain) | ({"hashtags": as_hashtags(album.tags)} if hashtags else {}))
         else:
             from album_caption.cli.report import print_album
 
-            print_album(album, explain=explain)
+            print_album(album, explain=explain, hashtags=hashtags)
         if keep and not dry_run and task.argument not in remembered:
             remembered.add(task.argument)
             path = remember(task.argument, given)

@@ -7,9 +7,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from album_caption.api import recommend as api
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable, warn
+from album_caption.cli.terminal import print_json, print_line, printable, warn
 
 Library = Annotated[Path, Option("--in", metavar="LIBRARY", help="Each folder of photos in it is an album.")]
 
@@ -27,7 +26,7 @@ def recommend(
 ) -> None:
     """Rank a library's albums for a viewer, from those that they liked."""
     given = flags.given_options(exclude=exclude, device=device)
-    results = api.recommend(library, liked, learned, top=top, session=Session(TerminalProgress()), **given)
+    results = api.recommend(library, liked, learned, top=top, session=flags.session(), **given)
     if not results:
         warn(f"every album in {library} is liked already")
     for result in results:
@@ -49,7 +48,7 @@ def learn(
 ) -> None:
     """Learn which albums the same people like, for recommend --taste."""
     given = flags.given_options(exclude=exclude, device=device)
-    learned = api.learn_taste(likes, library, target, seed=seed, session=Session(TerminalProgress()), **given)
+    learned = api.learn_taste(likes, library, target, seed=seed, session=flags.session(), **given)
     if output == "json":
         print_json({"taste": str(target)} | asdict(learned))
     else:

@@ -10,12 +10,13 @@ from rich.text import Text
 
 from album_caption.album import UNKNOWN, Album, Event, KeyPhoto, Vote
 from album_caption.cli.terminal import console, count, printable
+from album_caption.library.tags.hashtags import as_hashtags
 
 TWINS_LISTED = 5
 
 
-def print_album(album: Album, *, explain: bool) -> None:
-    for block in _album(album, explain):
+def print_album(album: Album, *, explain: bool, hashtags: bool = False) -> None:
+    for block in _album(album, explain, hashtags):
         console().print(block)
 
 
@@ -38,7 +39,7 @@ def print_events(album: Album) -> None:
         console().print(block)
 
 
-def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
+def _album(album: Album, explain: bool, hashtags: bool) -> Iterator[RenderableType]:
     facts = (
         album.folder,
         count(len(album.photos), "photo"),
@@ -50,7 +51,9 @@ def _album(album: Album, explain: bool) -> Iterator[RenderableType]:
     if explain:
         yield _text(_votes(album.vote), "dim")
     yield from ("", _text(album.description))
-    if album.tags:
+    if album.tags and hashtags:
+        yield from ("", _text(as_hashtags(album.tags), "cyan"))
+    elif album.tags:
         yield from ("", Text.assemble(("Tags: ", "dim"), _text(", ".join(album.tags), "cyan")))
     for number, event in enumerate(album.events, 1):
         heading = (f"{number}. {_when(event)}", count(len(event.photos), "photo"), _class(event.vote))

@@ -8,9 +8,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from album_caption.api import tags
-from album_caption.api.session import Session
 from album_caption.cli import flags
-from album_caption.cli.terminal import TerminalProgress, print_json, print_line, printable, report_skipped, warn
+from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
 from album_caption.library.tags.hashtags import as_hashtags
 
 TAGS_SHOWN = 12
@@ -40,7 +39,7 @@ def learn(
     """Learn your tags from photos that you have tagged. A few dozen are a start."""
     given = flags.given_options(exclude=exclude, device=device)
     given |= {"names": name or (), "not_names": not_a_name or ()}
-    learned = tags.learn_tags(source, target, layers=layers, seed=seed, session=Session(TerminalProgress()), **given)
+    learned = tags.learn_tags(source, target, layers=layers, seed=seed, session=flags.session(), **given)
     for item in learned.skipped:
         report_skipped(item)
     if output == "json":
@@ -67,7 +66,7 @@ def suggest(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Suggest your own tags for each photo, with the probability of each."""
-    given, session = flags.given_options(exclude=exclude, device=device), Session(TerminalProgress())
+    given, session = flags.given_options(exclude=exclude, device=device), flags.session()
 
     def show(result: tags.Suggestion) -> None:
         line = as_hashtags(scored.tag for scored in result.tags)

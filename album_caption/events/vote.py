@@ -14,8 +14,8 @@ SHARPNESS = 100
 """Cosines are multiplied by this before the softmax, about as in SigLIP2's training."""
 CENTRING = 0.5
 """How much of the corpus's mean photo is taken off each photo, so that no prompt wins by being vague."""
-TRAINED = 0.5
-"""The classifier's part in the vote on classes that have prompts; docs/classes.md has how it was chosen."""
+TRAINED = {"zero-shot": 0.0, "both": 0.5, "trained": 1.0}
+"""The classifier's part in the vote on the classes that have prompts."""
 DECISIVE = 0.8
 DECISIVE_PHOTOS = 2
 """With this many decisive photos, and the share that it `needs`, a class takes the votes of those it includes."""
@@ -56,7 +56,8 @@ def _with_trained(zero_shot: np.ndarray, trained: np.ndarray, weights: Weights) 
     learned = trained * _learned(weights)
     rest = 1 - learned.sum(1, keepdims=True)
     none = np.maximum(rest * zero_shot[:, -1:], trained[:, -1:])
-    votes = (1 - TRAINED) * _shares(zero_shot[:, :-1]) + TRAINED * _shares((trained - learned)[:, :-1])
+    part = TRAINED[weights.vote]
+    votes = (1 - part) * _shares(zero_shot[:, :-1]) + part * _shares((trained - learned)[:, :-1])
     return learned + np.hstack([(rest - none) * votes, none])
 
 

@@ -25,8 +25,22 @@ SHOWS = 0.6
 """The share, for the class alone, from which the photo shows it."""
 
 
+def draft_captions(album: Album, looks: Looks, models: Models) -> dict[Photo, str]:
+    """Of each key photo and its neighbours."""
+    around = _neighbourhoods(album, looks)
+    others = dict.fromkeys(photo for near in around.values() for photo in near if photo not in around)
+    drafts = _write(dict.fromkeys(around, (Request(),)), models, "Drafting")
+    drafts |= _write(dict.fromkeys(others, (Request(),)), models, "Drafting neighbours", rough=True)
+    return {photo: sentences[0].text for photo, sentences in drafts.items()}
+
+
+def _neighbourhoods(album: Album, looks: Looks) -> dict[Photo, dict[Photo, float]]:
+    return {key.photo: neighbours(event, key.photo, looks) for event in album.events for key in event.key_photos}
+
+
 def gather_evidence(
     album: Album,
+    drafts: Mapping[Photo, str],
     looks: Looks,
     ballots: Ballots,
     sightings: Mapping[Photo, Sighting],
@@ -34,24 +48,19 @@ def gather_evidence(
     options: Options,
     models: Models,
 ) -> dict[Photo, Evidence]:
-    """Draft a caption for each key photo and its neighbours."""
-    events = album.events
-    around = {key.photo: neighbours(event, key.photo, looks) for event in events for key in event.key_photos}
-    others = dict.fromkeys(photo for near in around.values() for photo in near if photo not in around)
-    drafts = _write(dict.fromkeys(around, (Request(),)), models, "Drafting")
-    drafts |= _write(dict.fromkeys(others, (Request(),)), models, "Drafting neighbours", rough=True)
+    events, around = album.events, _neighbourhoods(album, looks)
     vectors = thing_vectors(weights) | dict(weights.vectors)
     unknown = [prompt for prompt in map(word_prompt, owners_words(options)) if prompt not in vectors]
     vectors |= dict(zip(unknown, models.embed_texts(unknown), strict=True))
 
     def evidence(photo: Photo, class_name: str) -> Evidence:
         return Evidence(
-            draft=drafts[photo][0].text,
-            neighbours=[(drafts[other][0].text, nearness) for other, nearness in around[photo].items()],
+            draft=drafts[photo],
+            neighbours=[(drafts[other], nearness) for other, nearness in around[photo].items()],
             album_class=weights.classes.get(class_name),
             fits_class=share_for(class_name, ballots[photo], weights, or_included=True) >= FITS,
             name_words=_name_words(class_name) if share_for(class_name, ballots[photo], weights) >= SHOWS else (),
-            rival_words=_rival_words(class_name, weights) | misnamed(drafts[photo][0].text, sightings.get(photo)),
+            rival_words=_rival_words(class_name, weights) | misnamed(drafts[photo], sightings.get(photo)),
             sighted=sightings[photo].word if photo in sightings else None,
             look=np.subtract(vectors_of([photo], looks)[0], weights.centre),
             vectors=vectors,

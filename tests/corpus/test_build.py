@@ -14,7 +14,7 @@ from album_caption.corpus.examples import Texts, by_class
 from album_caption.corpus.sifting import sift
 from album_caption.corpus.training import train
 from album_caption.events.vote import cast_ballots, count_votes
-from album_caption.fusion import image_features, neutral_text, predict, text_features
+from album_caption.fusion import BOLDNESS, image_features, neutral_text, predict, text_features
 from tests.making import FILES, WEIGHTS, look, photo, run, save
 
 
@@ -67,7 +67,9 @@ def test_the_classifier_works_from_either_side_and_predicts_without_torch_as_wit
     features = image_features(centred), text_features(texts, WEIGHTS.vectors, neutral_text(WEIGHTS))
     network = train(features[0][:60], features[1][:60, None], labels[:60], 3, "cpu")
     weights = replace(WEIGHTS, classifier=network.layers())
-    expected = network(*(torch.as_tensor(side).float() for side in features))[0].softmax(1).detach().numpy()
+    expected = (
+        (BOLDNESS * network(*(torch.as_tensor(side).float() for side in features))[0]).softmax(1).detach().numpy()
+    )
     np.testing.assert_allclose(predict(centred, texts, weights), expected, atol=1e-4)
     for sides in ((centred, [""] * 90), (0 * centred, texts)):
         assert (predict(*sides, weights).argmax(1) == labels)[60:].all()
@@ -79,7 +81,7 @@ def test_weights_survive_their_file(tmp_path):
 
 def test_format_version_1_opens_whole_and_votes_by_its_prompts(tmp_path):
     document = json.loads(DEFAULT_WEIGHTS.read_bytes()) | {"version": 1}
-    del document["prototypes"], document["classifier"], document["appeal"]
+    del document["prototypes"], document["classifier"], document["appeal"], document["vote"]
     for fields in document["classes"].values():
         del fields["shares"], fields["is_learned"]
     (tmp_path / "old.json").write_text(json.dumps(document))

@@ -18,7 +18,7 @@ SHARE = 0.25
 MOST_LEARNED = 5
 
 
-def add_learned_tags(album: Album, path: Path, models: Models, most: int | None = None) -> Album:
+def add_learned_tags(album: Album, path: Path, models: Models, most: int | None = None, *, names: bool = True) -> Album:
     """The album with the tags that the tagger is sure of after its own.
 
     To keep within `most` tags in all, its own last ones make room, but never more than half of them.
@@ -35,7 +35,7 @@ def add_learned_tags(album: Album, path: Path, models: Models, most: int | None 
     order = (weights @ probabilities).argsort(descending=True, stable=True).tolist()
     sure = [tagger.tags[index] for index in order if shares[index] >= SHARE]
     # What a photo looks like cannot tell who or where it is: another child would get the name of one's own.
-    safe = [tag for tag in sure if tag not in tagger.names or is_borne_out(tag, album)]
+    safe = [tag for tag in sure if tag not in tagger.names or (names and is_borne_out(tag, album))]
     present = set(map(letters, album.tags))
     learned = [tag for tag in safe if letters(tag) not in present][:MOST_LEARNED]
     if most is None:
