@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image, ImageOps
-from transformers import AutoTokenizer, SiglipImageProcessorPil, SiglipTextModel, SiglipVisionModel
+from transformers import AutoTokenizer, SiglipImageProcessorPil, SiglipTextModel, SiglipVisionModel, logging
 
 from album_caption.models.device import choose_hardware
 from album_caption.models.hub import ENCODER
@@ -39,6 +39,8 @@ def embed_text(text):
 
 
 if __name__ == "__main__":
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     job, store, argument = sys.argv[1:]
     with torch.inference_mode():
         if job == "index":

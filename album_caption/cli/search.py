@@ -65,6 +65,8 @@ def similar(
             _warn_of(result.skipped)
             has_warned = True
         _show(result, output, with_query=len(paths) > 1)
+        if not result.matches and by != "meaning":
+            warn(f"it shares no {by} with the library; --by meaning needs none")
 
     flags.each_file(
         paths, lambda found: api.similar(found, library, by=by, find=find, top=top, session=session, **given), show
