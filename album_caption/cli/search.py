@@ -65,7 +65,7 @@ def similar(
             _warn_of(result.skipped)
             has_warned = True
         _show(result, output, with_query=len(paths) > 1)
-        if not result.matches and by != "meaning":
+        if not result.matches and by != "meaning" and not find:
             warn(f"it shares no {by} with the library; --by meaning needs none")
 
     flags.each_file(
