@@ -23,6 +23,8 @@ MOST_WORDS = 3000
 FEW_PHOTOS = 15
 ALIKE = 0.75
 """The cosine of two prototypes from which their classes are hard to tell apart."""
+KIN = 0.75
+"""From this cosine, a default class that the corpus replaces is too near one of its own to stand for no class."""
 FITTING_NAME = 0.025
 """How much more a class's photos must resemble its name than photos in general do, for the name to mean them."""
 STAND_INS = 40
@@ -113,7 +115,7 @@ def _classifier(
         )
         labels += [names.index(name)] * len(sample.texts)
     for name, prototype in others.items():
-        if name in names or all(unit(prototype) @ unit(vectors.mean(0)) < ALIKE for vectors in centred.values()):
+        if name in names or all(unit(prototype) @ unit(vectors.mean(0)) < KIN for vectors in centred.values()):
             # Photos vary about their prototype as the corpus's do, and toward all that words can name.
             variety = rng.choice(spread, STAND_INS) + 0.5 * rng.choice(words, STAND_INS)
             images.append(prototype + variety * rng.choice([-1, 1], (STAND_INS, 1)))

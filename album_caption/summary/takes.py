@@ -14,6 +14,7 @@ BURST_SECONDS, BURST_ALIKE = 2, 0.82
 """A burst goes on while each shot follows the last within this time, and is this like it."""
 SAME_OUTLINE, COPY_ALIKE = 0.985, 0.45
 """Blur changes an embedding a great deal but not an outline, so this correlation marks a copy even at this cosine."""
+RESAVED = 0.9995
 AS_SHARP = 0.8
 """Of the sharpest take. Compression adds as much false sharpness as this allows for."""
 
@@ -45,4 +46,17 @@ class Takes:
             looks_good = (sharpness >= AS_SHARP * sharpest, merit.viewer > 0.5, merit.exposed > 0.7)
             return (merit.liked, *looks_good, pixels, photo.taken is not None, -len(photo.path.name), sharpness)
 
-        return max(takes, key=worth)
+        best = max(takes, key=worth)
+        # A copy that was only saved again differs in nothing but its file's age.
+        same = (index for index in takes if self._outlines[index] @ self._outlines[best] >= RESAVED or index == best)
+        same = (
+            i for i in same if worth(i)[:-1] == worth(best)[:-1] and self._photos[i].taken == self._photos[best].taken
+        )
+        return min(same, key=lambda index: (_modified(self._photos[index]), index != best))
+
+
+def _modified(photo: Photo) -> float:
+    try:
+        return photo.path.stat().st_mtime
+    except OSError:
+        return math.inf
