@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 UNKNOWN = "unknown"
+TWIN_OF = "the same photo as "
+"""Starts the reason for skipping a file that another stands for."""
 
 
 @dataclass(frozen=True, slots=True)

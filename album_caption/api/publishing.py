@@ -46,7 +46,7 @@ class Publisher:
         if "names" not in self._publish:
             people, options = _known_people(album), options_for(album.folder, self._given, within)
             # Any keyword may be a name. Without these, a second description would be the same.
-            has_keywords = options.keywords or any(photo.facts.keywords for photo in album.photos)
+            has_keywords = options.keywords or options.tagger or any(photo.facts.keywords for photo in album.photos)
             if people or has_keywords:
                 album = self._without_names(album, within)
         secrets = Secrets() if "home" in self._publish else self._towns(album, within)

@@ -90,7 +90,7 @@ class Writer:
         """As `write`, but a failure is one more outcome."""
         if not self.formats:
             return
-        from album_caption.export.undo import withdraw_gallery
+        from album_caption.export.undo import withdraw_gallery, withdraw_hidden
 
         root, trip = self.out or album.folder, names.trip_part(album) if self.by == "trip" else ""
         plain = self._plain_captions(album, within) if self.all_captions or "txt" in self.formats else {}
@@ -109,7 +109,9 @@ class Writer:
             captions = captions | {key.file: key.caption for key in shown.key_photos}
             job = Job(shown, captions, self.out and self.out / stem)
             page = root / (stem if self.out else names.IN_ALBUM + trip)
-            yield from apply(list(self._edits(kind, job, page, within)), root, dry_run=self.dry_run)
+            edits = list(self._edits(kind, job, page, within))
+            edits += withdraw_hidden(kind, job, {edit.path for edit in edits})
+            yield from apply(edits, self.out or within or root, dry_run=self.dry_run)
 
     def _edits(self, kind: str, job: Job, page: Path, within: Path | None) -> Iterator[Edit]:
         """`page` is the path of a format that is one file, without its suffix."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from album_caption.album import Photo, Skipped
+from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.classes import Weights
 from album_caption.corpus.examples import Texts, by_class
 from album_caption.corpus.sifting import sift
@@ -16,7 +16,7 @@ from album_caption.models.looks import vectors_of
 from album_caption.models.requests import Request
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import Found
-from album_caption.photos.twins import TWIN_OF, count_once
+from album_caption.photos.twins import count_once
 
 TRAINING_PHOTOS = 500
 """The most of each class that the classifier learns from. Its words are counted over all."""

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from album_caption.album import Photo, Skipped
+from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.classes import Weights
 from album_caption.models.looks import Looks, vectors_of
-from album_caption.photos.twins import TWIN_OF
 
 COPY = 0.97
 """The cosine from which two photos are one."""

@@ -1,5 +1,6 @@
 """Keeping the home town out of what is published. A town is named only on evidence that it is not home."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -27,6 +28,9 @@ class Homes:
     def __init__(self, named: Sequence[str] = ()) -> None:
         self._named = named
         self._points = [point for name in named for point in _locate(name)]
+        self._named_spots = {
+            (math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))) for x, y, z in self._points
+        }
         self.learn(())
 
     def learn(self, photos: Iterable[Photo]) -> None:
@@ -44,7 +48,7 @@ class Homes:
             hidden = {spot for spot in spots if not self._is_away(spot, np.array(homes))} | self._shown
         else:
             hidden = {spot for spot in spots if not (_is_travel(album) and _is_in_another_zone(best_known_town(spot)))}
-        towns = {town for spot in hidden for town in (best_known_town(spot), nearest_town(spot))}
+        towns = {town for spot in hidden | self._named_spots for town in (best_known_town(spot), nearest_town(spot))}
         away = {best_known_town(spot) for spot in spots - hidden}
         named = [name.strip() for name in self._named]
         secrets = Secrets(

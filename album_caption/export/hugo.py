@@ -21,6 +21,8 @@ _RESOURCES = re.compile(r"(resources:|resources *= *\[|\s*\[\[resources]])\s*(#.
 def edits(job: Job, *, has_albums_below: bool = False) -> Iterator[Edit]:
     """An index.md would make the albums below it mere files of this one."""
     name = "_index.md" if has_albums_below or (job.album.folder / "_index.md").exists() else "index.md"
+    if name != "index.md" and job.target("index.md").is_file():
+        yield Edit(job.target("index.md"), lines.strip)
     yield Edit(job.target(name), lines.strip, partial(_add, job), job.seed(name), is_needed=True)
 
 
@@ -85,21 +87,21 @@ def _resources(job: Job, known: dict[str, Any]) -> Iterator[dict[str, Any]]:
     theirs = known.get("resources")
     entries = [_lowered(entry) for entry in theirs] if isinstance(theirs, list) else []
     titled = [str(entry.get("src", "")).lower() for entry in entries if "title" in entry]
+    literal, patterns = (
+        {src.replace("\\", "") for src in titled},
+        [re.sub("{.*}", "*", src) for src in titled if re.search(r"[*?[{]", src)],
+    )
     has_cover = "featured_image" in known or any(_lowered(entry.get("params")).get("cover") for entry in entries)
     captions, cover = job.gallery_captions, None if has_cover else job.gallery_cover
     for file in dict.fromkeys([*filter(None, [cover]), *captions]):
         # src is a pattern.
         entry: dict[str, Any] = {"src": re.sub(r"[][*?{}\\]", r"\\\g<0>", file)}
-        if file in captions and not any(_matches(file, pattern) for pattern in titled):
+        if file in captions and file.lower() not in literal and not any(fnmatchcase(file.lower(), p) for p in patterns):
             entry["title"] = captions[file]
         if file == cover:
             entry["params"] = {"cover": True}
         if len(entry) > 1 and storable(file) == file:
             yield entry
-
-
-def _matches(file: str, pattern: str) -> bool:
-    return file.lower() == pattern.replace("\\", "") or fnmatchcase(file.lower(), re.sub("{.*}", "*", pattern))
 
 
 def _parse(matter: list[str], is_toml: bool) -> dict[str, Any]:

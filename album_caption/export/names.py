@@ -12,7 +12,9 @@ IN_ALBUM = "album-caption"
 
 def out_name(folder: Path, shown: str | None = None) -> str:
     """Under --out: the folder's name, or what may be `shown` of it, and a hash."""
-    return f"{(folder.resolve().name if shown is None else shown)[:50]}-{path_hash(folder)}"
+    # Hugo, sigal and undo pass over a name that starts with a dot.
+    name = (folder.resolve().name if shown is None else shown).lstrip(".")
+    return f"{name[:50] or 'album'}-{path_hash(folder)}"
 
 
 def path_hash(folder: Path) -> str:

@@ -102,9 +102,7 @@ class Public:
 
     @property
     def out_name(self) -> str:
-        # Hugo and sigal pass over a name that starts with a dot.
-        shown = self.in_names.scrub(self.album.folder.resolve().name).lstrip(".")
-        return out_name(self.album.folder, shown or "album")
+        return out_name(self.album.folder, self.in_names.scrub(self.album.folder.resolve().name))
 
     def earlier(self, out: Path, ending: str) -> list[Path]:
         """What this album was called under `out` when more, or less, of its name could be shown."""

@@ -1,12 +1,16 @@
 """Where the web pages of a run go, and the index that links them."""
 
+import glob
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from album_caption.export import html, names, signed
 from album_caption.export.edits import Edit, Outcome, apply
 from album_caption.export.public import Public
+
+_TRIP = re.compile(r"-\d{8}-\d{6}(-\d+)?")
 
 
 class Site:
@@ -16,17 +20,23 @@ class Site:
         """Of the index: without --out, the first folder that was named."""
         self._cards: dict[Path, html.Card] = {}
         self._removed: set[Path] = set()
+        self._pages: set[Path] = set()
+        self._trip_stems: set[Path] = set()
         self._unlinkable: list[tuple[Public, str]] = []
 
     def write(self, public: Public, trip: str, within: Path | None) -> Iterator[Outcome]:
         album = public.album
         self._folder = self._folder or within or album.folder
+        if trip:
+            stem = self._out / public.out_name if self._out else album.folder / names.IN_ALBUM
+            self._trip_stems.add(stem)
+            self._pages.add(Path(f"{stem}{trip}.html"))
         if self._out:
             yield from self._write_beside_index(public, trip, self._out)
             return
         text, card = html.render(album, explain=self._explain)
         page, way = album.folder / f"{names.IN_ALBUM}{trip}.html", os.path.relpath(album.folder, self._folder)
-        yield from apply([signed.edit(page, text)], album.folder, dry_run=self._dry_run)
+        yield from apply([signed.edit(page, text)], within or album.folder, dry_run=self._dry_run)
         if public.in_names.scrub(way) == way:
             self._cards[page] = card
         else:
@@ -34,6 +44,14 @@ class Site:
             self._unlinkable.append((public, trip))
 
     def finish(self) -> Iterator[Outcome]:
+        # A trip is named by its start, which a new photo can move.
+        for stem in self._trip_stems:
+            pages = stem.parent.glob(f"{glob.escape(stem.name)}-*.html")
+            stale = [
+                page for page in pages if _TRIP.fullmatch(page.stem.removeprefix(stem.name)) and page not in self._pages
+            ]
+            self._removed.update(stale)
+            yield from apply([Edit(page, signed.strip) for page in stale], stem.parent, dry_run=self._dry_run)
         if not self._folder or not (self._out or len(self._cards) + len(self._unlinkable) > 1):
             return
         for public, trip in self._unlinkable:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from album_caption.album import TWIN_OF
 from album_caption.errors import UnreadableError, first_line
 from album_caption.export import lines, records, signed, txt, xmp_merge
 from album_caption.export.edits import Edit, Outcome, apply
+from album_caption.export.job import Job, with_suffix
 
 # A copy that a person saved under a name of their own is theirs.
 _PAGE = re.compile(r"(album-caption|.*-[0-9a-f]{6})(-[\w-]+)?\.(md|json|html)|index\.html", re.DOTALL)
@@ -40,6 +42,18 @@ def withdraw_gallery(root: Path, *, dry_run: bool) -> Iterator[Outcome]:
     yield from apply([Edit(path, lines.strip) for path in paths], root.parent, dry_run=dry_run)
     if not dry_run:
         _remove_empty(root, {folder for path in paths for folder in path.relative_to(root).parents})
+
+
+def withdraw_hidden(kind: str, job: Job, taken: set[Path]) -> Iterator[Edit]:
+    """What a format wrote for photos that have been hidden or rejected since."""
+    for file in (item.file for item in job.album.skipped if item.is_twin and not item.reason.startswith(TWIN_OF)):
+        names = {
+            "xmp": [f"{file}.xmp", with_suffix(file, ".xmp")],
+            "sigal": [with_suffix(file, ".md")],
+            "txt": [with_suffix(file, ".txt")],
+        }
+        paths = (path for path in map(job.target, names.get(kind, ())) if path not in taken and path.is_file())
+        yield from filter(None, (_edit(path, has_records=True) for path in paths))
 
 
 def _remove_empty(root: Path, folders: set[Path]) -> None:

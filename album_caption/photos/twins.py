@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from album_caption.album import Photo, Skipped
+from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.photos.kinds import RAW, VIDEO, extension
 from album_caption.photos.merge import merge
 from album_caption.photos.takeout import EDITED
 
-TWIN_OF = "the same photo as "
 LIVE_PHOTO_SECONDS = 6
 SAME_SHOT_SECONDS = 2
 

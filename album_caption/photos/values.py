@@ -30,9 +30,10 @@ _FILLERS = (
     r"(?-i:[A-Z <]{0,24}DIGITAL (STILL )?CAMERA)\W*|<?(samsung )?digital camera>?|<(digimax|samsung|kenox) .*>",
     r"(samsung|sony|kodak|minolta)( (dsc|csc|camera pictures))?|exif_jpeg_\w+|dcim\W\d{3}\S*",
     r"dav|mde|sdr|hdr(pl)?|cof|fbt|oznor\w*|rpt|rhdr|btf|ptr|edf|bmd",  # Huawei's camera modes.
-    r"(created with|creator: gd-jpeg|lavc\d|lead technologies|file written by|processed with vsco|optimized by).*",
+    r"(created with (the )?gimp|creator: gd-jpeg|lavc\d|lead technologies|file written by adobe).*",
+    r"(processed with vsco|optimized by jpeg).*",
     r"applemark|intel\(r\) jpeg.*|acd systems digital imaging",
-    r'\{".*|[0-9a-z+/=]{32,}|(\w+ ?[:=][^;]*;\s*){3}.*',  # Settings and codes.
+    r'\{".*|[0-9a-z+/=]{32,}|(\w+ ?(=[^;]*|:[^;a-z]*|:[^; ]*);\s*){3}.*',  # Settings and codes.
 )
 _FILLER = re.compile("|".join(_FILLERS), re.IGNORECASE | re.DOTALL)
 

@@ -49,7 +49,8 @@ def test_downloaders_folders_give_classes_and_texts(tmp_path):
 def test_copies_and_strays_are_dropped(monkeypatch):
     monkeypatch.setattr("album_caption.corpus.sifting.BLOCK", 5)
     looks = {photo(f"{n}"): look("a wedding", noise=0.3, seed=n) for n in range(12)}
-    looks |= {photo("copy"): looks[photo("3")], photo("stray"): look("snow", noise=0.3, seed=20)}
+    snow = replace(look(), vector=WEIGHTS.centre + WEIGHTS.prototypes["ski"])
+    looks |= {photo("copy"): looks[photo("3")], photo("stray"): snow}
     kept, skipped = sift(list(looks), looks, WEIGHTS)
     assert (len(kept), [(item.file, item.reason[-4:]) for item in skipped]) == (
         12,

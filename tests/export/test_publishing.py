@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from album_caption import AlbumCaptionError, describe
+from album_caption import AlbumCaptionError, Skipped, describe
 from album_caption.api import publishing
 from album_caption.api.writing import Writer
 from album_caption.export.public import Secrets
@@ -139,3 +139,35 @@ def test_a_name_in_the_metadata_reaches_the_sidecar_but_not_the_page(sample, tmp
     write(album, "xmp")
     assert "Anabel" in exiftool((folder / album.cover).with_suffix(".xmp"))["XMP-dc:Subject"]
     assert describe(folder) == album
+
+
+@pytest.mark.parametrize("home", ["Lisbon", "38.71,-9.14"])
+def test_a_named_home_is_left_out_of_an_album_without_positions(tmp_path, home):
+    write(described(shoot(tmp_path / "x", "a.jpg"), title="Lisboa party"), "html", out=tmp_path / "out", home=home)
+    assert "lisbo" not in published(tmp_path / "out")
+
+
+@pytest.mark.parametrize("kind", ["sigal", "xmp", "txt"])
+def test_a_photo_hidden_later_loses_our_caption(tmp_path, kind, monkeypatch):
+    monkeypatch.setattr(Writer, "_plain_captions", lambda *_: {})
+    album = described(shoot(tmp_path, "a.jpg", "b.jpg"), {"a.jpg": "A cake.", "b.jpg": "A secret."})
+    write(album, kind)
+    assert any(b"A secret" in (data or b"") for data in contents(tmp_path).values())
+    event = replace(album.events[0], photos=album.photos[:1], key_photos=album.key_photos[:1])
+    write(replace(album, events=(event,), skipped=(Skipped("b.jpg", "hidden", True),)), kind)
+    assert not any(b"A secret" in (data or b"") for data in contents(tmp_path).values())
+
+
+def test_a_trip_whose_start_moved_keeps_one_page(tmp_path):
+    for name, hour in (("a.jpg", 9), ("b.jpg", 8)):
+        writer = Writer(["html"], tmp_path / "out", by="trip")
+        writer.write(described(shoot(tmp_path / "x", name, taken=START.replace(hour=hour))))
+        writer.finish()
+    assert [page.name[-11:] for page in (tmp_path / "out").iterdir()] == ["080000.html"]
+
+
+def test_an_album_that_is_a_link_out_of_the_library_is_not_written_into(tmp_path):
+    (tmp_path / "library").mkdir()
+    (tmp_path / "library/linked").symlink_to(shoot(tmp_path / "elsewhere", "a.jpg"))
+    Writer(["xmp"], by="folder").write(described(tmp_path / "library/linked"), tmp_path / "library")
+    assert list(contents(tmp_path / "elsewhere")) == ["a.jpg"]

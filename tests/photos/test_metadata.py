@@ -184,6 +184,8 @@ def assert_valid(found):
     ("tags", "caption"),
     [
         ({270: "Zürich".encode("latin-1")}, "Zürich"),
+        ({270: "Created with love"}, "Created with love"),
+        ({270: "Who: Ana; Where: the lake; When: 1987; by Dad"}, "Who: Ana; Where: the lake; When: 1987; by Dad"),
         ({40092: ("long " * 200).encode("utf-16-le") + b"\0\0"}, ("long " * 200).strip()),
         ({34665: {37510: b"UNICODE\0" + "東京の夜".encode("utf-16-be")}}, "東京の夜"),
         ({34665: {37510: b"UNICODE\0" + "Café".encode("utf-16-le")}}, "Café"),
