@@ -21,12 +21,12 @@ SIDES = ("image", "text")
 GAINS = {"image": (4.0, 0.7, 6.0, 5.0, 5.0), "text": (1.5, 0.3, 2.0, 2.0, 1.0)}
 """Before training, the logits for each unit of a side's clues, in the order that `Memory` gives them."""
 BIAS, HIDDEN = -6.0, 12
-PULL, DECAY = 3.0, 1.0
-"""How many photos' worth of loss it takes to double a gain, and to give the hidden layer a weight of 1."""
+PULL, DECAY = 3.0, 48.0
+"""What holds the gains near their start and the hidden layer near nothing, while there are few photos."""
 STEEPNESS, RIDGE = 2.0, 0.3
 """The regression's kernel and penalty. These and the rest were chosen on the validation split of benchmarks/tags.py."""
 BATCH, EPOCHS, RATE = 384, 4, 0.01
-WEIGHING_BATCH, WEIGHING_STEPS, WEIGHING_RATE = 128, 300, 0.05
+WEIGHING_BATCH, WEIGHING_STEPS, WEIGHING_RATE = 128, 600, 0.05
 
 
 def kernel(vectors: Tensor, others: Tensor) -> Tensor:
@@ -118,7 +118,7 @@ class TagNetwork(nn.Module):
         is_known = (uses > labels).float()
         error = binary_cross_entropy_with_logits(self._logits(clues), labels, is_known, reduction="sum") / len(labels)
         size = self.hidden.weight.square().sum() + self.out.square().sum()
-        return error + (PULL * (self.gains - 1).square().sum() + DECAY * size) / count
+        return error + (PULL * (self.gains - 1).square().sum() + DECAY * size / count) / count
 
 
 def fit_network(
