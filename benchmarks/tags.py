@@ -1,6 +1,6 @@
 """The tagger beside its baselines. `python benchmarks/tags.py DATA` prints Markdown tables.
 
-The first run embeds and captions 3,868 photos into the usual cache, which takes about a quarter of an hour.
+The first run embeds 3,868 photos and captions about 340 into the usual cache, which takes several minutes.
 `validation` holds out parts of the training files, and is all that defaults may be chosen on. For the speed,
 see learning_speed.py.
 """
@@ -17,9 +17,7 @@ from album_caption.library.tags.posts import read_posts
 from album_caption.library.tags.tagger import Tagger, choose_posts, labels_of, meanings_of, read_content
 
 SETS = ("hashtags", "tags")
-FOLDS = {"hashtags": 5, "tags": 1}
-"""How many fifths of the training file are held out in turn. One fifth of hashtags would be only 139 posts."""
-FEW, DRAWS = 48, 5
+FEW, DRAWS, DRAFTED = 48, 5, 288
 NETWORKS = {
     "image only": (0, ["image"]),
     "text only": (0, ["text"]),
@@ -27,6 +25,7 @@ NETWORKS = {
     "co-attention": (1, ["image", "text"]),
     "co-attention, 2 layers": (2, ["image", "text"]),
 }
+IMAGE_ONLY = {"image only": NETWORKS["image only"]}
 MODELS = Session().models(Options())
 
 
@@ -36,8 +35,9 @@ def tagged(path):
 
 def rankings(train, test, networks):
     """Each method's name and its five best tags for each test post."""
-    train, seen, _ = read_content(choose_posts(train), MODELS)
-    _, unseen, _ = read_content(test, MODELS)
+    needed = {side for _, sides in networks.values() for side in sides}
+    train, seen, _ = read_content(choose_posts(train), MODELS, needed)
+    _, unseen, _ = read_content(test, MODELS, needed)
     tags = sorted({tag for post in train for tag in post.tags})
     labels = labels_of(train, tags)
     scores = {
@@ -52,7 +52,7 @@ def rankings(train, test, networks):
         yield name, [[tags[index] for index in best] for best in torch.as_tensor(score).topk(5).indices.tolist()]
 
 
-def report(title, splits, networks=NETWORKS):
+def report(title, splits, networks):
     """Each figure is a mean over photos. A true tag that no training photo has counts as missed."""
     hits, truths = {}, torch.tensor([[len(post.tags)] for _, test in splits for post in test])
     for train, test in splits:
@@ -67,19 +67,21 @@ def report(title, splits, networks=NETWORKS):
 
 
 def validation(data, name):
-    posts = tagged(data / name / "train.jsonl")
-    folds = [([p for i, p in enumerate(posts) if i % 5 != fold], posts[fold::5]) for fold in range(FOLDS[name])]
-    report(f"{name}, validation", folds)
+    """The `tags` set has no text, so the other networks need draft captions, and only some photos get them."""
+    posts = tagged(data / name / "train.jsonl")[: DRAFTED if name == "tags" else None]
+    folds = [([p for i, p in enumerate(posts) if i % 5 != fold], posts[fold::5]) for fold in range(5)]
+    report(f"{name}, validation on {len(posts)} photos", folds, NETWORKS)
 
 
 def test(data, name):
-    report(f"{name}, test", [(tagged(data / name / "train.jsonl"), tagged(data / name / "test.jsonl"))])
+    splits = [(tagged(data / name / "train.jsonl"), tagged(data / name / "test.jsonl"))]
+    report(f"{name}, test", splits, IMAGE_ONLY if name == "tags" else NETWORKS)
 
 
 def few(data, name):
     train, held_out = tagged(data / name / "train.jsonl"), tagged(data / name / "test.jsonl")
     draws = [(train[draw * FEW : (draw + 1) * FEW], held_out) for draw in range(DRAWS)]
-    report(f"{name}, test, {FEW} photos to learn from", draws, dict(list(NETWORKS.items())[:4]))
+    report(f"{name}, test, {FEW} photos to learn from", draws, IMAGE_ONLY if name == "tags" else NETWORKS)
 
 
 if __name__ == "__main__":

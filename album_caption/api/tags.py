@@ -73,16 +73,17 @@ def learn_tags(
     if unused := (named | plain) - {tag.casefold() for post in posts for tag in post.tags}:
         raise AlbumError(f"no photo in {source} has the tag {min(unused)!r}")
 
-    from album_caption.library.tags.tagger import MAX_PHOTOS, MAX_TAGS, TAGGER, Tagger, choose_posts, read_content
+    from album_caption.library.tags import tagger as tagging
 
-    TAGGER.check_target(Path(tagger))
-    chosen, models = choose_posts(posts), session.models(options)
-    if len(chosen) == MAX_PHOTOS or len({tag for post in chosen for tag in post.tags}) == MAX_TAGS:
-        session.progress.note(f"learning at most {MAX_TAGS} tags, the commonest, from at most {MAX_PHOTOS} photos")
-    read, content, unreadable = read_content(chosen, models)
+    tagging.TAGGER.check_target(Path(tagger))
+    chosen, models = tagging.choose_posts(posts), session.models(options)
+    sides, most_photos, most_tags = tagging.sides_for(chosen, layers), tagging.MAX_PHOTOS, tagging.MAX_TAGS
+    if len(chosen) == most_photos or len({tag for post in chosen for tag in post.tags}) == most_tags:
+        session.progress.note(f"learning at most {most_tags} tags, the commonest, from at most {most_photos} photos")
+    read, content, unreadable = tagging.read_content(chosen, models, sides)
     if content is None or len(read) < MIN_PHOTOS:
         raise AlbumError(f"{source} has {len(read)} readable photo(s) with tags; a few dozen are needed to learn well")
-    learned = Tagger.learn(read, content, layers, seed, models)
+    learned = tagging.Tagger.learn(read, content, layers, seed, models, sides)
     named |= {tag.casefold() for tag in learned.names} - plain
     learned = replace(learned, names=frozenset(tag for tag in learned.tags if tag.casefold() in named))
     learned.save(Path(tagger))
@@ -101,7 +102,7 @@ def suggest_tags(
 ) -> Iterator[Suggestion | Skipped]:
     """The `top` likeliest tags for a photo, or for each of a folder or list. Tags that it has are not looked at."""
     from album_caption.library.tags.posts import read_posts
-    from album_caption.library.tags.tagger import Tagger, read_content
+    from album_caption.library.tags.tagger import Tagger
     from album_caption.photos.ahead import chunks
 
     if top < 1:
@@ -113,7 +114,7 @@ def suggest_tags(
     yield from skipped
     models = session.models(options)
     for part in chunks(posts, PHOTOS_AT_ONCE):
-        read, content, unreadable = read_content(part, models, learned.network.centres)
+        read, content, unreadable = learned.read(part, models)
         yield from unreadable
         if content is not None:
             best = learned.judge(content, models.loader.hardware.device)[0].topk(min(top, len(learned.tags)))

@@ -31,7 +31,9 @@ def learn(
     not_a_name: Annotated[
         list[str] | None, Option(metavar="TAG", help="describe may add this tag to any album that fits. Repeatable.")
     ] = None,
-    layers: Annotated[int, Option(min=0, max=tags.MAX_LAYERS, metavar="N", help="Co-attention layers.")] = tags.LAYERS,
+    layers: Annotated[
+        int, Option(min=0, max=tags.MAX_LAYERS, metavar="N", help="Co-attention layers, over text or drafts.")
+    ] = tags.LAYERS,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same tagger.")] = 0,
     exclude: flags.Exclude = None,
     output: flags.Format = "text",

@@ -61,7 +61,7 @@ def _noise(text):
 
 
 def _meaning(text):
-    return WEIGHTS.vectors.get(f"a photo of {text}", ANY_TEXT + _noise(text))
+    return WEIGHTS.vectors.get(f"a photo of {text}", ANY_TEXT + sum(map(_noise, text.split())))
 
 
 def posts_file(path, posts):

@@ -36,7 +36,7 @@ def test_tags_are_learned_and_printed(session, tmp_path):
     tags = {"astronaut": "outer space", "cat": "pet", "coffee": "drink"}
     posts = ({"file": str(FILES / f"{name}.jpg"), "tags": [tag]} for name, tag in tags.items())
     (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
-    learn_tags(tmp_path / "posts.jsonl", tmp_path / "tagger", session=session)
+    learn_tags(tmp_path / "posts.jsonl", tmp_path / "tagger", layers=1, session=session)
     suggest = ("tags", "suggest", FILES / "astronaut.jpg", "--tagger", tmp_path / "tagger", "--top", 1, "--hashtags")
     printed = json.loads(run(*suggest, "--format", "json").stdout)
     assert (printed["hashtags"], set(printed["tags"][0])) == ("#OuterSpace", {"tag", "score"})

@@ -68,6 +68,16 @@ def test_the_text_decides_where_the_photos_are_alike(tmp_path, layers):
     assert [s.tags[0].tag for s in suggest_tags(new, tmp_path / "tagger", session=Imagined())] == ["play", "work"]
 
 
+def test_photos_without_any_text_are_captioned_only_for_attention(tagger, tmp_path, monkeypatch):
+    session, captioned = Imagined(), []
+    monkeypatch.setattr(session, "write", lambda jobs, rough: captioned.extend(jobs) or Imagined().write(jobs, rough))
+    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger", session=session)
+    assert len(list(suggest_tags(tagger.parent, tmp_path / "tagger", session=session))) == len(POSTS)
+    assert not captioned
+    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger", layers=1, session=session)
+    assert len(captioned) == len(POSTS)
+
+
 def test_the_same_photos_in_another_order_give_the_same_file(tagger, tmp_path):
     lines = tagger.with_name("posts.jsonl").read_text().splitlines()
     tagger.with_name("reversed.jsonl").write_text("\n".join(reversed(lines)))

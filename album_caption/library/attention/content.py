@@ -75,13 +75,18 @@ def words_of(text: str) -> list[str]:
 
 
 def content_of(regions: Sequence[np.ndarray], texts: Sequence[str], models: Models, centres: Tensor | None) -> Content:
-    """Each word is embedded by itself, which puts it in the space of the regions and lets the cache share it."""
+    """Each word is embedded by itself, which puts it in the space of the regions and lets the cache share it.
+
+    With no `texts` at all, for a network that reads none, the text is a mere placeholder.
+    """
     image_centre, text_centre = usual_centres() if centres is None else centres.cpu()
     ends = np.cumsum([len(rows) for rows in regions]).tolist()
     image = Rows.of(np.concatenate(regions), [range(a, b) for a, b in zip([0, *ends], ends, strict=False)])
     known: dict[str, int] = {}
     positions = [[known.setdefault(part, len(known)) for part in (text, *words_of(text))] for text in texts]
-    text = Rows.of(models.embed_texts(list(known)), positions)
+    text = (
+        Rows.of(models.embed_texts(list(known)), positions) if texts else Rows(image.table[:1], image.index[:, :1] * 0)
+    )
     return Content(
         image.map(lambda table: normalize(table - image_centre, dim=-1)),
         text.map(lambda table: normalize(table - text_centre, dim=-1)),

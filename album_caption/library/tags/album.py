@@ -8,7 +8,7 @@ import torch
 from album_caption.album import Album
 from album_caption.library.tags.names import is_borne_out, letters
 from album_caption.library.tags.posts import Post
-from album_caption.library.tags.tagger import Tagger, read_content
+from album_caption.library.tags.tagger import Tagger
 from album_caption.models.cached import Models
 
 SURE, SUPPORTED = 0.6, 0.4
@@ -24,9 +24,7 @@ def add_learned_tags(album: Album, path: Path, models: Models, most: int | None 
     To keep within `most` tags in all, its own last ones make room, but never more than half of them.
     """
     tagger, keys = Tagger.load(path), {key.photo: key for key in album.key_photos}
-    posts, content, _ = read_content(
-        [Post(photo, key.draft) for photo, key in keys.items()], models, tagger.network.centres
-    )
+    posts, content, _ = tagger.read([Post(photo, key.draft) for photo, key in keys.items()], models)
     if content is None:
         return album
     probabilities, support = tagger.judge(content, models.loader.hardware.device)

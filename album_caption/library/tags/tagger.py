@@ -53,13 +53,18 @@ class Tagger:
     def load(cls, path: Path) -> "Tagger":
         with TAGGER.read(path) as (tensors, facts):
             tags = tuple(map(str, facts["tags"]))
-            network = TagNetwork(torch.zeros(len(tags), WIDTH), len(tensors["memories.image.vectors"]), facts["layers"])
+            photos = len(tensors["memories.image.vectors"])
+            network = TagNetwork(torch.zeros(len(tags), WIDTH), photos, facts["layers"], facts["sides"])
             restore(network, tensors)
             return cls(network, tags, frozenset(facts["names"]))
 
     def save(self, path: Path) -> None:
-        facts = {"tags": self.tags, "names": sorted(self.names), "layers": self.network.attention.layers}
-        TAGGER.write(path, tensors_of(self.network), facts)
+        shape = {"layers": self.network.attention.layers, "sides": list(self.network.memories)}
+        TAGGER.write(path, tensors_of(self.network), {"tags": self.tags, "names": sorted(self.names), **shape})
+
+    def read(self, posts: Sequence[Post], models: Models) -> tuple[list[Post], Content | None, list[Skipped]]:
+        """As `read_content`, but only what this tagger uses."""
+        return read_content(posts, models, list(self.network.memories), self.network.centres)
 
     def judge(self, content: Content, device: torch.device) -> tuple[Tensor, Tensor]:
         """The network's probabilities and support, as (items, tags)."""
@@ -87,6 +92,11 @@ def choose_posts(posts: Sequence[Post]) -> list[Post]:
     return [Post(post.photo, post.text, tuple(tag for tag in post.tags if tag in kept)) for post in chosen]
 
 
+def sides_for(posts: Sequence[Post], layers: int) -> Sequence[str]:
+    """Unless attention needs them, drafts alone are left out: in validation they add time and nothing else."""
+    return SIDES if layers or any(post.text for post in posts) else SIDES[:1]
+
+
 def _turns(queues: list[list[Post]]) -> Iterator[list[Post]]:
     turn = 0
     while queues := [queue for queue in queues if len(queue) > turn]:
@@ -95,13 +105,13 @@ def _turns(queues: list[list[Post]]) -> Iterator[list[Post]]:
 
 
 def read_content(
-    posts: Sequence[Post], models: Models, centres: Tensor | None = None
+    posts: Sequence[Post], models: Models, sides: Sequence[str] = SIDES, centres: Tensor | None = None
 ) -> tuple[list[Post], Content | None, list[Skipped]]:
     """The posts whose pixels can be read, their content if there are any, and the others."""
     regions, skipped = models.regions([post.photo for post in posts])
     if not (read := [post for post in posts if post.photo in regions]):
         return [], None, skipped
-    texts = texts_or_drafts([(post.photo, post.text) for post in read], models)
+    texts = texts_or_drafts([(post.photo, post.text) for post in read], models) if "text" in sides else []
     return read, content_of([regions[post.photo] for post in read], texts, models, centres), skipped
 
 
