@@ -67,7 +67,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--sizes", nargs="+", type=int, default=(30, 300))
+    parser.add_argument("--sizes", nargs="+", type=int, default=(15, 150))
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     header("Work", "Photos", "Seconds", "Baseline's seconds", "Peak GB")
