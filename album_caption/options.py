@@ -121,6 +121,11 @@ _NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
 _FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
 
 
+def check_top(top: object) -> None:
+    if type(top) is not int or top < 1:
+        raise UsageError(f"top must be a whole number from 1, not {top!r}")
+
+
 def changed(options: Options) -> dict[str, Any]:
     """The fields that differ from their defaults."""
     return {f.name: value for f in fields(Options) if (value := getattr(options, f.name)) != f.default}

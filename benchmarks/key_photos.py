@@ -109,10 +109,12 @@ def pack(data, work):
 def score(work, answer_files):
     key = json.loads((work / "key.json").read_text())
     answers = [pair for file in answer_files for pair in json.loads(file.read_text()).items()]
-    header("Half", "Verdicts", *(f"First: {name}" for name in SYSTEMS))
+    header("Half", "Verdicts", *(f"First: {name}" for name in SYSTEMS), *(f"Ours above {name}" for name in SYSTEMS[1:]))
     for half, names in {"tuning": list(key)[::2], "held out": list(key)[1::2], "all": list(key)}.items():
         first = Counter(key[name][answer["ranking"][0]] for name, answer in answers if name in names)
-        row(half, first.total(), *(first[name] for name in SYSTEMS))
+        orders = [[key[name][letter] for letter in answer["ranking"]] for name, answer in answers if name in names]
+        above = (sum(order.index("ours") < order.index(other) for order in orders) for other in SYSTEMS[1:])
+        row(half, first.total(), *(first[name] for name in SYSTEMS), *above)
 
 
 if __name__ == "__main__":

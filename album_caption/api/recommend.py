@@ -11,7 +11,7 @@ from typing import Any
 from album_caption.api.photos import Paths
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options, changed, options_for
+from album_caption.options import Options, changed, check_top, options_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +45,7 @@ def recommend(
     from album_caption.library.taste.albums import list_albums, read_albums
     from album_caption.library.taste.recommender import Taste
 
-    if top < 1:
-        raise UsageError(f"top must be a whole number from 1, not {top}")
+    check_top(top)
     library = Path(library)
     options = options_for(library, changed(options or Options()) | given)
     listing = list_albums(library, options.exclude)

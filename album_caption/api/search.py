@@ -12,7 +12,7 @@ from album_caption.album import Photo, Skipped
 from album_caption.api.photos import Paths
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import UsageError
-from album_caption.options import Options, changed, options_for
+from album_caption.options import Options, changed, check_top, options_for
 from album_caption.photos.scan import check_folder, scan, scan_paths
 
 if TYPE_CHECKING:
@@ -117,8 +117,7 @@ def similar(
 
 
 def _check(top: int, **choices: tuple[str, object]) -> None:
-    if type(top) is not int or top < 1:
-        raise UsageError(f"top must be a whole number from 1, not {top!r}")
+    check_top(top)
     for name, (value, allowed) in choices.items():
         if value not in get_args(allowed):
             raise UsageError(f"{name} must be {' or '.join(get_args(allowed))}, not {value!r}")

@@ -10,7 +10,7 @@ from typing import Any
 from album_caption.album import Skipped
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options
+from album_caption.options import Options, changed, check_top, options_for
 
 LAYERS, MAX_LAYERS = 0, 3
 """Co-attention layers. On the validation split of benchmarks/tags.py, none does as well as any, and is quickest."""
@@ -62,7 +62,7 @@ def learn_tags(
 
     if not 0 <= layers <= MAX_LAYERS:
         raise UsageError(f"layers must be from 0 to {MAX_LAYERS}, not {layers}")
-    source, options = Path(source), replace(options or Options(), **given)
+    source, options = Path(source), options_for(Path(source), changed(options or Options()) | given)
     posts, skipped = read_posts(source, options.exclude, session.cache, session.progress)
     if not posts:
         raise no_photos(source, skipped)
@@ -105,9 +105,8 @@ def suggest_tags(
     from album_caption.library.tags.tagger import Tagger
     from album_caption.photos.ahead import chunks
 
-    if top < 1:
-        raise UsageError(f"top must be a whole number from 1, not {top}")
-    learned, options = Tagger.load(Path(tagger)), replace(options or Options(), **given)
+    check_top(top)
+    learned, options = Tagger.load(Path(tagger)), options_for(Path(source), changed(options or Options()) | given)
     posts, skipped = read_posts(Path(source), options.exclude, session.cache, session.progress)
     if not posts and not skipped:
         raise AlbumError(f"no photos in {source}")

@@ -23,7 +23,7 @@ MOST_WORDS = 3000
 FEW_PHOTOS = 15
 ALIKE = 0.75
 """The cosine of two prototypes from which their classes are hard to tell apart."""
-KIN = 0.75
+KIN = 0.45
 """From this cosine, a default class that the corpus replaces is too near one of its own to stand for no class."""
 FITTING_NAME = 0.025
 """How much more a class's photos must resemble its name than photos in general do, for the name to mean them."""

@@ -25,6 +25,11 @@ class PhotoEncoder:
         # Freezing the weights would make the pooling head copy them for every patch of a batch.
         self._model, self.hardware = model.to(hardware.device).eval(), hardware
         vision.tune(next(module for module in model.modules() if hasattr(module, "layers")), hardware)
+        self._head = next(module for module in model.modules() if hasattr(module, "probe"))
+        if hardware.is_cpu:
+            # This alone rounds differently by batch size, and a photo's result should not depend on its company.
+            pool = self._head.forward
+            self._head.forward = lambda patches, *_, **__: torch.cat([pool(one) for one in patches.split(1)])
 
     @torch.inference_mode()
     def embed(self, pixels: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -37,7 +42,7 @@ class PhotoEncoder:
         The model's pooling head sees one cell's patches at a time, so a region lies in the space of the texts too.
         """
         seen = self._model(pixel_values=vision.to_tensor(pixels, self.hardware))
-        patches, head = seen.last_hidden_state, next(m for m in self._model.modules() if hasattr(m, "probe"))
+        patches, head = seen.last_hidden_state, self._head
         side = round(patches.shape[1] ** 0.5)
         bands = ((torch.arange(side, device=patches.device) + 0.5) * GRID / side).long()
         cells = (GRID * bands[:, None] + bands).flatten()

@@ -122,8 +122,11 @@ def test_a_corpus_replaces_the_classes_and_a_meaningless_name_is_learned_from_it
     assert "xq7 has only 3" in result.stderr and "again.jpg: the same photo as meal/" in result.stderr
     weights = json.loads((tmp_path / "w.json").read_text())
     assert (weights["version"], weights["credit"], list(weights["classes"])) == (2, "Mine", ["meal", "xq7"])
-    forest, beach, _ = describe(sample, weights=tmp_path / "w.json", boost=0).events
-    assert (forest.vote.name, beach.vote.name, "xq7" in beach.description) == ("unknown", "xq7", False)
+    beach = describe(sample, weights=tmp_path / "w.json", boost=0).events[1]
+    assert (beach.vote.name, "xq7" in beach.description) == ("xq7", False)
+    for name in ("astronaut", "admiral"):
+        save(tmp_path / f"other/{name}.jpg", Image.open(FILES / f"{name}.jpg"))
+    assert describe(tmp_path / "other", weights=tmp_path / "w.json", boost=0).vote.name == "unknown"
 
 
 @pytest.mark.models

@@ -53,7 +53,7 @@ def _shown(photo):
 
 
 def _look(photo):
-    return Look(WEIGHTS.centre + _meaning(_shown(photo)) - ANY_TEXT + _noise(photo.path.name) / 2, 50.0)
+    return Look(WEIGHTS.centre + _meaning(_shown(photo)) - ANY_TEXT + _noise(photo.path.name) / 2, 50.0, np.zeros(64))
 
 
 def _noise(text):

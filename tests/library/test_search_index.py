@@ -44,11 +44,12 @@ def seen(monkeypatch, tmp_path):
     def embed(self, glances, advance):
         for glance in glances:
             files.append(glance.photo.file)
-            yield glance.photo, Look(meaning.unit(WEIGHTS.centre + glance.frames[0].mean((0, 1)) / 500 @ AXES), 1.0)
+            vector = meaning.unit(WEIGHTS.centre + glance.frames[0].mean((0, 1)) / 500 @ AXES)
+            yield glance.photo, Look(vector, 1.0, glance.outline).to_bytes()
 
     monkeypatch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("album_caption.models.loader.Loader.photo_encoder", None)
-    monkeypatch.setattr(Models, "_embed", embed)
+    monkeypatch.setattr(Models, "_looks", embed)
     monkeypatch.setattr(
         Models,
         "embed_texts",

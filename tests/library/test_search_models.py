@@ -43,7 +43,10 @@ def test_the_numpy_text_tower_is_the_one_from_transformers():
 def test_photos_embedded_for_describe_are_not_embedded_again(library):
     SHARED.models(Options()).look(list(album_caption.inspect(library)))
     session = Session()
-    assert len(next(similar(library / "cat.jpg", library, session=session)).matches) == 2
+    assert (
+        len(next(similar(library / "cat.jpg", library, session=session)).matches)
+        == len(list(library.glob("*.jpg"))) - 1
+    )
     assert "hardware" not in vars(session.models(Options()).loader)
 
 

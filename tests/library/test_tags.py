@@ -12,9 +12,10 @@ from album_caption.api.tags import learn_tags, suggest_tags
 from album_caption.library.tags import tagger as tagging
 from album_caption.library.tags.album import add_learned_tags
 from album_caption.library.tags.hashtags import as_hashtags
-from album_caption.library.tags.posts import Post, read_posts
+from album_caption.library.tags.posts import Post, _text_and_tags, read_posts
 from album_caption.library.tags.tagger import TAGGER, Tagger, choose_posts
 from album_caption.library.taste.recommender import Taste
+from album_caption.sheets import Row
 from tests.library.learning import Imagined, posts_file
 from tests.making import key, photo, save, xmp
 
@@ -187,3 +188,8 @@ def test_a_wrong_file_gets_a_message(tagger, tmp_path, write, message):
 def test_hashtags_are_ready_to_paste():
     tags = ["birthday cake", "#sunset", "Sunset", "New Year's Eve", "2019", "f-16", "São Paulo", "हिंदी", "!"]
     assert as_hashtags(tags) == "#BirthdayCake #sunset #NewYearsEve #F16 #SãoPaulo #हिंदी"
+
+
+def test_hashtags_may_touch_each_other_and_symbols():
+    row = Row("", {"text": "Swim #sun#beach #sunset\N{SUNRISE} C#"})
+    assert _text_and_tags(row) == ("Swim C#", ("sun", "beach", "sunset"))

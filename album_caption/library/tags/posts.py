@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from album_caption.album import Photo, Skipped
 from album_caption.errors import AlbumError
+from album_caption.library.tags.hashtags import fits
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import scan_paths
@@ -20,7 +22,7 @@ TABLES = ("csv", "tsv")
 MAX_TAG_LENGTH = 100
 """A longer keyword is a caption in the wrong field."""
 
-_HASHTAG = re.compile(r"(?<![\w&/])#([^\s#.,;:!?()\[\]\"]+)")
+_HASHTAGS = re.compile(r"(?<![\w&/])(?:#[^\s#.,;:!?()\[\]\"]+)+")
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+")
 
 
@@ -74,11 +76,11 @@ def _text_and_tags(row: Row) -> tuple[str, tuple[str, ...]]:
         raise AlbumError(f"{row.where}: text must be a string")
     text = _LINK.sub(" ", unicodedata.normalize("NFC", str(text).encode(errors="replace").decode()))
     if not tags:
-        tags = _HASHTAG.findall(text)
+        tags = ["".join(takewhile(fits, tag)) for run in _HASHTAGS.findall(text) for tag in run.split("#")]
     elif isinstance(tags, str | int):
         tags = [tag.strip("[]'\" ") for tag in re.split(r"[,;|\n#]", str(tags))]
     if not isinstance(tags, list) or not all(isinstance(tag, str | int) for tag in tags):
         raise AlbumError(f'{row.where}: tags must be a list like ["beach", "sunset"]')
     cleaned = clean_tags(str(tag).encode(errors="replace").decode() for tag in tags)
     # A hashtag left in the text would give its own answer away.
-    return " ".join(_HASHTAG.sub(" ", text).split()), cleaned
+    return " ".join(_HASHTAGS.sub(" ", text).split()), cleaned

@@ -42,6 +42,7 @@ def read_albums(
     read = list(read_photos((file for files in sampled.values() for file in files), models.cache, models.progress))
     photos = {item.file: item for item in read if isinstance(item, Photo)}
     pools = {name: [photos[f.file] for f in files if f.file in photos] for name, files in sampled.items()}
+    pools = {name: [photo for photo in pool if not photo.facts.rejected] or pool for name, pool in pools.items()}
     looks, unseen = models.look([photo for pool in pools.values() if len(pool) > KEY_PHOTOS for photo in pool])
     keys = {name: _covering(pool, looks) if len(pool) > KEY_PHOTOS else pool for name, pool in pools.items()}
     regions, unread = models.regions([photo for pool in keys.values() for photo in pool])
@@ -59,7 +60,6 @@ def read_albums(
 def _covering(photos: Sequence[Photo], looks: Looks) -> list[Photo]:
     """The most typical photo, and then each time the one that adds most to how well all are covered."""
     photos = [photo for photo in photos if photo in looks]
-    photos = [photo for photo in photos if not photo.facts.rejected] or photos
     vectors = vectors_of(photos, looks)
     alike, covered, picked = vectors @ vectors.T, np.zeros(len(photos)), []
     for _ in photos[:KEY_PHOTOS]:
