@@ -134,12 +134,28 @@ def scale(data, work):
         row(f"{count:,}", f"{seconds:.1f}", round(peak / 1e6), f"{adjusted_rand_score(people, ours):.3f}")
 
 
+def made_up_album(data, folder):
+    """The portraits of eight people, shuffled over three days."""
+    folder.mkdir(parents=True, exist_ok=True)
+    truth = labels(data)
+    most = [person for person, _ in Counter(truth.values()).most_common(8)]
+    paths = [path for path in truth if truth[path] in most]
+    for number, path in enumerate(random.Random(0).sample(paths, len(paths))):
+        day, shot = divmod(number, 22)
+        Image.open(path).save(
+            folder / path.name, quality=95, exif=photo_sets.exif(day * photo_sets.PHOTOS_PER_DAY + shot)
+        )
+    return folder
+
+
 def viewers(data, work):
     """Each album's two most photographed people, as its viewers."""
     header("Album", "Viewer's photos", "Key photos", "With the viewer: neutral", "Their own", "Events shown")
-    for name in ("a04", "a08", "a12", "a13"):
+    for folder in (
+        made_up_album(data, work / "made up"),
+        *(data / "albums" / name for name in ("a04", "a08", "a12", "a13")),
+    ):
         use_register(work / "viewers", empty=True)
-        folder = data / "albums" / name
         found = album_caption.people.scan(folder)[:2]
         neutral = album_caption.describe(folder)
         for person in found:
@@ -148,7 +164,7 @@ def viewers(data, work):
             own = album_caption.describe(folder, viewer=f"Viewer {person.id}")
             with_them = (sum(f"{folder}/{key.file}" in person.files for key in a.key_photos) for a in (neutral, own))
             shown = f"{sum(bool(event.key_photos) for event in own.events)} of {len(own.events)}"
-            row(name, f"{len(person.files)} of {len(own.photos)}", len(own.key_photos), *with_them, shown)
+            row(folder.name, f"{len(person.files)} of {len(own.photos)}", len(own.key_photos), *with_them, shown)
 
 
 def speed(data, work):
