@@ -16,6 +16,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 from unittest.mock import patch
@@ -181,6 +182,8 @@ def connect(address: str) -> None:
     except Exception as error:  # Ray's start raises errors of a dozen classes.
         said = " ".join(f"{getattr(error, 'strerror', None) or error} {error.__cause__ or ''}".split())
         raise AlbumCaptionError(f"cannot use the cluster {address}: {said[:400]}") from error
+    # Whatever `log_to_driver` says, Ray would report a worker's death on stdout, among the results.
+    import_module("ray._private.worker")._worker_logs_enabled = False  # type: ignore[attr-defined]
 
 
 @contextmanager

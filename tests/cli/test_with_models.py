@@ -67,7 +67,6 @@ def test_a_stopped_run_resumes_to_the_same_result(sample, tmp_path, stop, code):
         command(*arguments),
         env=environment,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while process.poll() is None and "caption" not in Cache(tmp_path / "stopped").counts():
             time.sleep(0.05)

@@ -75,7 +75,7 @@ def test_blur_lowers_sharpness():
 
 @pytest.mark.skipif(not faces.is_installed(), reason="needs the faces extra")
 def test_faces_are_found_and_pillow_stays_strict():
-    found = SHARED.models(Options()).faces(list(album_caption.inspect(PHOTOS)))
+    found = SHARED.models(Options()).faces(list(album_caption.inspect(PHOTOS)), faces.RECOGNISABLE)
     assert [len(sizes) for sizes in found.values()] == [1, 0, 0]
     assert not ImageFile.LOAD_TRUNCATED_IMAGES
 
