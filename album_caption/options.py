@@ -1,19 +1,14 @@
-"""What the user can choose, and the album-caption.toml that keeps an album's choices."""
+"""What the user can choose."""
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
-from difflib import get_close_matches
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from album_caption.errors import AlbumError, UsageError, first_line
-from album_caption.files import read_text, write_text
+from album_caption.errors import UsageError
 
-SETTINGS_FILE = "album-caption.toml"
-
-_PATHS = ("weights", "templates", "tagger")
+PATHS = ("weights", "templates", "tagger")
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Length = Literal["short", "medium", "long"]
@@ -53,7 +48,7 @@ class Options:
             items = tuple(map(_as_text, value if isinstance(value, list | tuple) else (value,)))
             self._check(name, all(isinstance(i, str) and i.strip() for i in items), "text or a list of texts")
             object.__setattr__(self, name, tuple(item.strip() for item in items))
-        for name in _PATHS:
+        for name in PATHS:
             value = getattr(self, name)
             self._check(name, isinstance(value, str | Path | None), "a path")
             object.__setattr__(self, name, Path(os.path.expanduser(value)) if value else None)  # noqa: PTH111  Path's own raises for "~typo".
@@ -75,7 +70,7 @@ class Options:
 
     def _check(self, name: str, is_valid: bool, expected: str) -> None:
         if not is_valid:
-            raise UsageError(f"{_KEYS.get(name, name)} must be {expected}, not {getattr(self, name)!r}")
+            raise UsageError(f"{KEYS.get(name, name)} must be {expected}, not {getattr(self, name)!r}")
 
     @property
     def gap_seconds(self) -> float | None:
@@ -111,14 +106,13 @@ def _seconds(text: str) -> float | None:
 
 
 # The model, device and speed belong to the machine, and the viewer to the moment, so an album's file sets none.
-_KEYS = {
+KEYS = {
     "key_photos": "key-photos",
     "class_name": "class",
     "keywords": "keyword",
-    **{name: name for name in (*"boost tags length gap shift exclude faces names pin hide".split(), *_PATHS)},
+    **{name: name for name in (*"boost tags length gap shift exclude faces names pin hide".split(), *PATHS)},
 }
-_NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
-_FIELDS = {key: name for name, key in _KEYS.items()} | {"keywords": "keywords"}
+"""Each option's key in an album's settings."""
 
 
 def check_top(top: object) -> None:
@@ -129,88 +123,3 @@ def check_top(top: object) -> None:
 def changed(options: Options) -> dict[str, Any]:
     """The fields that differ from their defaults."""
     return {f.name: value for f in fields(Options) if (value := getattr(options, f.name)) != f.default}
-
-
-def options_for(folder: Path, given: Mapping[str, Any], within: Path | None = None) -> Options:
-    """The options stored in the folder that the album is `within`, then in its own, and then those given now."""
-    layers = [(_stored(within), [within])] if within else []
-    layers += [(_stored(folder), [folder]), (dict(given), [folder, within or folder, Path()])]
-    merged: dict[str, Any] = {}
-    for layer, origins in layers:
-        merged |= layer | _marks(merged, layer, folder, origins)
-    return Options(**merged)
-
-
-def with_hides_below(options: Options, folder: Path, subfolders: Iterable[str]) -> Options:
-    """A photo that is hidden in its own album stays so in one that holds that album."""
-    stored = ((inside, _stored(folder / inside).get("hide", ())) for inside in sorted(subfolders))
-    files = (f"{inside}/{file}" for inside, hide in stored for file in Options(hide=hide).hide)
-    return replace(options, hide=(*options.hide, *(file for file in files if file not in options.pin)))
-
-
-def _marks(earlier: Mapping[str, Any], later: Mapping[str, Any], folder: Path, origins: list[Path]) -> dict[str, Any]:
-    """Pinned and hidden files add up, and the later mark on a file holds. Paths come out as reached from the album."""
-
-    def from_album(typed: str) -> str:
-        path = next((origin / typed for origin in origins if os.path.lexists(origin / typed)), folder / typed)
-        if path == folder / typed and not Path(typed).is_absolute():
-            return typed
-        # As typed first, since the album may hold a link to a folder elsewhere.
-        way = os.path.relpath(path, folder)
-        way = os.path.relpath(path.parent.resolve() / path.name, folder.resolve()) if way.startswith("..") else way
-        return Path(way).as_posix()
-
-    old, new = (Options(pin=of.get("pin", ()), hide=of.get("hide", ())) for of in (earlier, later))
-    is_pinned = dict.fromkeys(old.pin, True) | dict.fromkeys(old.hide, False)
-    is_pinned |= dict.fromkeys(map(from_album, new.pin), True) | dict.fromkeys(map(from_album, new.hide), False)
-    marks = {name: tuple(f for f in is_pinned if is_pinned[f] == (name == "pin")) for name in ("pin", "hide")}
-    return {name: files for name, files in marks.items() if files or name in earlier}
-
-
-def _stored(folder: Path) -> dict[str, Any]:
-    path = folder / SETTINGS_FILE
-    stored: dict[str, Any] = {}
-    for key, value in _document(path).unwrap().items() if os.path.isfile(path) else ():  # noqa: PTH113
-        name = _FIELDS.get(key.lower().replace("_", "-"))
-        if name is None:
-            hint = "".join(f"; did you mean {match}?" for match in get_close_matches(key, _FIELDS, 1))
-            raise AlbumError(f"{path}: {key} is not an option that this file can hold{hint}")
-        if name in ("key_photos", "tags", "boost") and isinstance(value, str) and _NUMBER.fullmatch(value):
-            value = float(value) if "." in value else int(value)
-        is_relative = name in _PATHS and isinstance(value, str) and not value.startswith("~")
-        stored[name] = folder / value if is_relative else value
-    try:
-        Options(**stored)
-    except UsageError as error:
-        raise AlbumError(f"{path}: {error}") from error
-    return stored
-
-
-def remember(folder: Path, given: Mapping[str, Any]) -> Path | None:
-    """Add the given options to the album's file, keeping all else in it. None if there are none."""
-    import tomlkit
-
-    kept = {name: value for name, value in given.items() if name in _KEYS}
-    if not kept:
-        return None
-    if "pin" in kept or "hide" in kept:
-        kept |= _marks(_stored(folder), kept, folder, [folder, Path()])
-    path = folder / SETTINGS_FILE
-    document = _document(path) if path.is_file() else tomlkit.document()
-    spelled = {_FIELDS.get(key.lower().replace("_", "-")): key for key in document}
-    for name, value in kept.items():
-        plain = str(value.resolve()) if isinstance(value, Path) else value
-        document[spelled.get(name, _KEYS[name])] = list(plain) if isinstance(plain, tuple) else plain
-    write_text(path, tomlkit.dumps(document))
-    return path
-
-
-def _document(path: Path) -> Any:
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
-    try:
-        return tomlkit.parse(read_text(path))
-    except TOMLKitError as error:
-        example = 'each line should read like class = "wedding"'
-        raise AlbumError(f"{path} is not valid TOML: {first_line(error)}; {example}") from error

@@ -17,7 +17,7 @@ def two_nodes():
 
 
 if __name__ == "__main__":
-    from album_caption.models.cluster import loopback_only
+    from album_caption.models.connection import loopback_only
 
     folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp")
     with loopback_only():

@@ -1,7 +1,7 @@
 import pytest
 
 from album_caption import AlbumCaptionError, Options
-from album_caption.options import SETTINGS_FILE, options_for, remember
+from album_caption.settings import SETTINGS_FILE, options_for, remember
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -10,8 +10,9 @@ from album_caption.album import Album, Photo, Skipped
 from album_caption.api.memo import Memo
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError
-from album_caption.options import Options, changed, options_for, with_hides_below
+from album_caption.options import Options, changed
 from album_caption.photos.scan import Found, scan
+from album_caption.settings import options_for, with_hides_below
 
 if TYPE_CHECKING:
     from album_caption.models.cached import Models

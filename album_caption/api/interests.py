@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from album_caption.api.photos import find_events
 from album_caption.api.session import SHARED, Session
-from album_caption.options import Options, changed, options_for
+from album_caption.options import Options, changed
+from album_caption.settings import options_for
 
 if TYPE_CHECKING:
     from album_caption.library.interests import Interests

@@ -9,8 +9,9 @@ from typing import Any
 from album_caption.album import Album, Caption, Photo, Skipped
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError
-from album_caption.options import Options, changed, options_for
+from album_caption.options import Options, changed
 from album_caption.photos.scan import scan, scan_paths
+from album_caption.settings import options_for
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 

@@ -13,10 +13,10 @@ from album_caption.errors import AlbumError
 from album_caption.export.home import Homes
 from album_caption.export.public import Public, Secrets
 from album_caption.identity.register import Register
-from album_caption.options import options_for
 from album_caption.photos.folder import read_album
 from album_caption.photos.scan import scan
 from album_caption.progress import Progress
+from album_caption.settings import options_for
 from album_caption.store.people import transaction
 
 PEOPLE_TAGS = frozenset(("people", "persons", "personen", "personnes", "personas", "persone", "faces"))

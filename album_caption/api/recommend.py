@@ -11,7 +11,8 @@ from typing import Any
 from album_caption.api.photos import Paths
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options, changed, check_top, options_for
+from album_caption.options import Options, changed, check_top
+from album_caption.settings import options_for
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,9 @@ from album_caption.album import Photo, Skipped
 from album_caption.api.photos import Paths
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import UsageError
-from album_caption.options import Options, changed, check_top, options_for
+from album_caption.options import Options, changed, check_top
 from album_caption.photos.scan import check_folder, scan, scan_paths
+from album_caption.settings import options_for
 
 if TYPE_CHECKING:
     from album_caption.library.index import Index, Method, Query

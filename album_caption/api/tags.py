@@ -10,7 +10,8 @@ from typing import Any
 from album_caption.album import Skipped
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options, changed, check_top, options_for
+from album_caption.options import Options, changed, check_top
+from album_caption.settings import options_for
 
 LAYERS, MAX_LAYERS = 0, 3
 """Co-attention layers. On the validation split of benchmarks/tags.py, none does as well as any, and is quickest."""

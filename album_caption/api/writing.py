@@ -13,8 +13,9 @@ from album_caption.errors import AlbumError, UsageError
 from album_caption.export import json_format, markdown, names, signed
 from album_caption.export.edits import Edit, Outcome, apply
 from album_caption.export.job import Job
-from album_caption.options import Options, options_for
+from album_caption.options import Options
 from album_caption.photos.scan import scan
+from album_caption.settings import options_for
 
 if TYPE_CHECKING:
     from album_caption.api.publishing import Publisher

@@ -14,7 +14,8 @@ from album_caption.cli.terminal import print_json, warn
 from album_caption.errors import AlbumError
 from album_caption.export.json_format import album_json
 from album_caption.library.tags.hashtags import as_hashtags
-from album_caption.options import Length, remember
+from album_caption.options import Length
+from album_caption.settings import remember
 
 TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
 
