@@ -70,7 +70,9 @@ class Options:
 
     def _check(self, name: str, is_valid: bool, expected: str) -> None:
         if not is_valid:
-            raise UsageError(f"{KEYS.get(name, name)} must be {expected}, not {getattr(self, name)!r}")
+            value = getattr(self, name)
+            shown = ", ".join(map(repr, value)) if isinstance(value, tuple) else repr(value)
+            raise UsageError(f"{KEYS.get(name, name)} must be {expected}, not {shown}")
 
     @property
     def gap_seconds(self) -> float | None:

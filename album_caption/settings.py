@@ -87,7 +87,9 @@ def remember(folder: Path, given: Mapping[str, Any]) -> Path | None:
     for name, value in kept.items():
         plain = str(value.resolve()) if isinstance(value, Path) else value
         document[spelled.get(name, KEYS[name])] = list(plain) if isinstance(plain, tuple) else plain
-    write_text(path, tomlkit.dumps(document))
+    if re.search("[\ud800-\udfff]", text := tomlkit.dumps(document)):
+        raise AlbumError(f"{path} cannot hold a name that is not UTF-8; rename that file")
+    write_text(path, text)
     return path
 
 

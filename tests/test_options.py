@@ -53,3 +53,9 @@ def test_a_wrong_file_names_itself_and_the_cause(tmp_path, text, message):
 def test_times_are_read_as_people_type_them():
     assert [Options(gap=text).gap_seconds for text in ("90m", "1h30m", "1.5 hours", "2D")] == [5400, 5400, 5400, 172800]
     assert Options(shift=("Canon EOS = -1h",)).shifts == {"canon eos": -3600}
+
+
+def test_a_name_that_the_settings_cannot_hold_is_refused_before_they_are_spoilt(tmp_path):
+    with pytest.raises(AlbumCaptionError, match="not UTF-8"):
+        remember(tmp_path, {"pin": ("caf\udce9.jpg",)})
+    assert not list(tmp_path.iterdir())

@@ -55,7 +55,8 @@ def describe_all(
     folders: Iterable[str | PathLike[str]], options: Options | None = None, *, session: Session = SHARED, **given: Any
 ) -> Iterator[Album | Skipped]:
     """As `describe` for each folder, but faster. Results come in order as they are done; a failure is a `Skipped`."""
-    tasks = (Task(Path(folder), Path(folder)) for folder in folders)
+    paths = [folders] if isinstance(folders, str | PathLike) else folders
+    tasks = (Task(Path(folder), Path(folder)) for folder in paths)
     for task, result in each_album(tasks, changed(options or Options()) | given, session):
         yield result if isinstance(result, Album) else Skipped(str(task.folder), str(result))
 

@@ -40,15 +40,20 @@ class Publisher:
         self._learned: tuple[Path, ...] = ()
         self._nameless: tuple[Path | None, list[Album]] = None, []
         self._mentioned: set[str] = set()
+        self._has_told_of_names = False
 
     def prepare(self, album: Album, within: Path | None) -> Public:
         people: set[str] = set()
+        has_named = bool(album.people) and "names" not in self._publish
         if "names" not in self._publish:
             people, options = _known_people(album), options_for(album.folder, self._given, within)
             # Any keyword may be a name. Without these, a second description would be the same.
             has_keywords = options.keywords or options.tagger or any(photo.facts.keywords for photo in album.photos)
             if people or has_keywords:
                 album = self._without_names(album, within)
+        if has_named and not self._has_told_of_names:
+            self._has_told_of_names = True
+            self._session.progress.note("left out people's names; --publish names shows them")
         secrets = Secrets() if "home" in self._publish else self._towns(album, within)
         # A folder is often named after someone, by their first name alone.
         words = {word for name in people for word in name.split() if len(word) > 1}
@@ -78,7 +83,7 @@ class Publisher:
             self._mentioned.update(new)
             self._session.progress.note(
                 f"left out {', '.join(new)}, which may be your home; "
-                "--home TOWN hides only that town's area, and --publish home nothing"
+                "say where you live with --home TOWN, or use --publish home to show every town"
             )
         return secrets
 

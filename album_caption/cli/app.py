@@ -26,7 +26,9 @@ from album_caption.errors import AlbumCaptionError, UsageError
 
 ALBUMS, LIBRARY, LEARNING = "Albums", "A whole library", "Teaching it"
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
 for panel, commands in {
     ALBUMS: (describe.describe, caption.caption, events.events, inspect.inspect, undo.undo),
     LIBRARY: (search.search, search.similar, interests.interests, recommend.recommend),

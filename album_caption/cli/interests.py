@@ -36,23 +36,18 @@ def interests(
 
 
 def _print(period: "Interests", heading: object) -> None:
-    from rich.table import Table
     from rich.text import Text
 
     unknown = f", {period.unknown} of no known class" if period.unknown else ""
-    table = Table.grid(padding=(0, 1))
-    for justify in ("left", "left", "right", "right"):
-        table.add_column(justify=justify, no_wrap=True)
-    table.add_column(overflow="fold")
-    shown = period.classes[: CLASSES_OF_A_YEAR if period.year else None]
+    shown, lines = period.classes[: CLASSES_OF_A_YEAR if period.year else None], []
+    width = max((len(interest.name) for interest in shown), default=0)
     for interest in shown:
         bar = "\N{FULL BLOCK}" * max(1, round(BAR * interest.share / shown[0].share))
+        figures = f" {interest.share:4.0%} {interest.events:4}  {', '.join(interest.words)}"
+        lines.append(Text.assemble(printable(f"{interest.name:{width}} "), (f"{bar:{BAR}}", "cyan"), figures))
         albums = "; ".join(" ".join(filter(None, (a.folder.strip("."), a.start))) for a in interest.albums)
-        about = Text(", ".join(interest.words))
         if not period.year and albums:
-            about.append("\n" * bool(about) + printable(albums), "dim")
-        cells = (Text(f"{printable(interest.name):17}"), Text(f"{bar:{BAR}}", "cyan"), f"{interest.share:4.0%}")
-        table.add_row(*cells, f"{interest.events:3}", about)
+            lines.append(Text(printable(f"  as in {albums}"), "dim"))
     more = [f"and {len(period.classes) - len(shown)} more"] * (len(shown) < len(period.classes))
-    for block in (Text(printable(f"{heading}: {count(period.events, 'event')}{unknown}"), "bold"), table, *more, ""):
-        console().print(block)
+    for block in (Text(printable(f"{heading}: {count(period.events, 'event')}{unknown}"), "bold"), *lines, *more, ""):
+        console().print(block, no_wrap=True, overflow="ellipsis")

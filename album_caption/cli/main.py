@@ -46,7 +46,7 @@ def _warm_seconds(arguments: list[str]) -> int:
         os.name != "posix"
         or not words
         or words[0] not in WARM_COMMANDS
-        or {"-", "--help", "--cluster"} & {*arguments, *words}
+        or {"-", "-h", "--help", "--cluster"} & {*arguments, *words}
     ):
         return 0
     given = [value for option, value in pairwise(words) if option == KEEP_WARM]

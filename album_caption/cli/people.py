@@ -119,7 +119,7 @@ def _show(found: Sequence[Person], output: str, sheet: Path | None = None, *, is
         if len(main) < len(found):
             print_line(f"and {len(found) - len(main)} seen once; --format json lists them")
     if not found:
-        warn("no faces were found")
+        warn("no faces are known here; people scan FOLDER looks for them")
     elif sheet:
         people.write_sheet(main, sheet)
         warn(f"wrote {sheet}")

@@ -43,7 +43,7 @@ FILLER = frozenset(
         "background foreground distance area space next view scene close closeup close-up shot photo picture "
         "photograph camera thing object item goods surface color detail structure setup size shape style design "
         "scheme person people man woman guy lady adult individual someone boy girl male female hand head face "
-        "hair arm leg body mouth eye ear foot shirt t-shirt pant jacket clothes clothing outfit attire large small "
+        "hair bang arm leg body mouth eye ear foot shirt t-shirt pant jacket clothes clothing outfit attire large small "
         "big little tall long wide thin huge round circular rectangular straight wooden young old older new full "
         "open empty different beautiful nice clear special visible indoor outdoor indoors outdoors underway day "
         "time sit stand look hold wear pose take get make go see show display feature fill surround cover place "

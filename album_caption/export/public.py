@@ -102,7 +102,10 @@ class Public:
 
     @property
     def out_name(self) -> str:
-        return out_name(self.album.folder, self.in_names.scrub(self.album.folder.resolve().name))
+        name = self.album.folder.resolve().name
+        if (shown := self.in_names.scrub(name)) != name:
+            shown = re.sub(r"(?i)^(?:[&+] ?|and |with )+|(?: [&+]| and| with)+$", "", shown)
+        return out_name(self.album.folder, shown)
 
     def earlier(self, out: Path, ending: str) -> list[Path]:
         """What this album was called under `out` when more, or less, of its name could be shown."""

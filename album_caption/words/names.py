@@ -18,7 +18,7 @@ SUBJECT_FACE = 0.1
 """The width, as a share of the photo, from which a lone face belongs to the person that a caption is about."""
 
 _ONE = "man|woman|boy|girl|child|kid|baby|toddler|person|lady|guy|teenager"
-_SUBJECT = re.compile(rf"An? (?:(?:young|little|small|older|old|elderly|smiling|happy) )*(?:{_ONE})(?=,? )")
+_SUBJECT = re.compile(rf"An? (?:(?:young|little|small|older|old|elderly|smiling|happy) )*(?:{_ONE})(?=,? (?!with ))")
 _HUMANS = PEOPLE | {*_ONE.split("|"), "adult", "someone", "other", "another", "team", "photographer"}
 _UNSURE = frozenset("his her he she him their they picture photo portrait poster painting statue screen mirror".split())
 """A pronoun is the model's guess at a gender, and the face in a poster is not that of the person before it."""

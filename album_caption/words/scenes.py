@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from album_caption.album import KeyPhoto
-from album_caption.english.lexicon import COPULAS, FILLER, LINKS, PEOPLE, content_lemmas, lemma, telling_lemmas
+from album_caption.english.lexicon import COLOURS, COPULAS, FILLER, LINKS, PEOPLE, content_lemmas, lemma, telling_lemmas
 from album_caption.english.phrases import as_phrase
 from album_caption.words.things import thing_word
 
@@ -22,6 +22,7 @@ LONGEST_SCENE = 10
 """Words. The tail of a longer caption is mostly trivia, and holds most mistakes; a strong keyword saves it."""
 
 _TAIL = re.compile(r",? (?:with|that|which|while|as) |, (?=\w+(?:ing|ed) )")
+_NO_ENDINGS = (*LINKS, *COPULAS, *COLOURS, "next")
 _FAR = ("in the background", "in the distance", "beyond")
 _LEAD = re.compile(r"an? ([\w ]+?)(?: being played| held)? (?:with|in|at|on) (?!which|it\b)")
 _EMPTY = ("scene", "event", "celebration", "gathering")
@@ -116,9 +117,10 @@ def sure_part(key: KeyPhoto) -> str:
         return key.caption
     joints = [i for i in range(1, first) if words[i] in LINKS or words[i - 1].endswith(",")]
     # "a lot of greenery" cannot end at "a lot", nor "in front of a house" at "in front".
-    while joints and (words[joints[-1]] == "of" or words[joints[-1] - 1] in (*LINKS, *COPULAS, "next")):
+    while joints and (words[joints[-1]] == "of" or words[joints[-1] - 1].rstrip(",") in _NO_ENDINGS):
         joints.pop()
     rest = " ".join(words[: joints[-1]]).rstrip(",") if joints else ""
+    rest = re.sub(r"(?: is| are)? (?:sitting|placed|located|situated)$", "", rest)
     if joints and words[joints[-1]] == "and" and words[joints[-1] - 1].endswith(","):
         rest = " and ".join(rest.rsplit(", ", 1))
     return f"{rest}." if telling_lemmas(rest) else ""

@@ -10,6 +10,7 @@ from album_caption.album import Album, Event, Place, Vote
 from album_caption.words.compose import compose
 from album_caption.words.folder_name import hinted_classes, meaningful_name
 from album_caption.words.keywords import Evidence
+from album_caption.words.scenes import sure_part
 from album_caption.words.tags import derive_tags
 from album_caption.words.templates import Templates
 from tests.making import WEIGHTS, key, look, photo
@@ -142,3 +143,12 @@ def test_tags_are_specific_ranked_and_without_twins():
     assert {"wedding cake", "bouquet", "band"} <= set(tags)
     assert not {"wedding", "cake", "group", "people", "background"} & set(tags)
     assert derive_tags(of, evidence, ["Weddings", "Ana"], WEIGHTS, 3) == tags[:3]
+
+
+@pytest.mark.parametrize(
+    ("caption", "doubt", "expected"),
+    [("A tree with brown and green leaves.", "leaf", "A tree."), ("A cabin is sitting on a hill.", "hill", "A cabin.")],
+)
+def test_a_cut_caption_does_not_end_in_mid_phrase(caption, doubt, expected):
+    whole = key(photo("a.jpg"), caption)
+    assert sure_part(replace(whole, candidates=(replace(whole.candidates[0], doubts=(doubt,)),))) == expected
