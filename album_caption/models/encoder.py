@@ -56,7 +56,13 @@ class TextEncoder:
     """Most of the model's size. `describe` loads it only for a keyword that the weights do not have."""
 
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        self._model = SiglipTextModel.from_pretrained(folder, dtype=hardware.dtype).to(hardware.device)
+        self._model = SiglipTextModel.from_pretrained(folder, dtype=torch.float32)
+        # The table of tokens is most of the weights. Left as it is stored, only the rows in use are read from disk.
+        tokens = self._model.get_input_embeddings()
+        table = tokens.weight.detach()
+        del tokens.weight
+        tokens.forward = lambda ids: table[ids.cpu()].to(hardware.device, hardware.dtype)
+        self._model.to(hardware.device, hardware.dtype)
         self._tokenizer, self._device = Tokenizer.from_file(str(folder / "tokenizer.json")), hardware.device
         # SigLIP2 was trained on lower-case text padded to the full length, and reads its last position.
         length = self._model.config.max_position_embeddings
