@@ -7,15 +7,17 @@ import argparse
 import random
 import shutil
 import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import photo_sets
 import torch
 from PIL import Image, ImageOps
 from quality import HALVES, album_labels
 from sklearn.model_selection import StratifiedKFold
-from speed import OURS, measure
+from speed import OURS, built, measure
 from table import header, row
 
 import album_caption
@@ -148,8 +150,19 @@ def speed(data, work):
             row(f"{name}, {count} photos", f"{ours.seconds:.0f}", f"{plain.seconds:.0f}", f"{ours.gigabytes:.2f}")
 
 
+def interests(data, work):
+    header("Camera photos", "`interests`, seconds", "`interests()`", "Again", "Peak GB")
+    api = [sys.executable, "-c", "import sys, album_caption as a; a.interests(sys.argv[1])"]
+    for count in (60, 600):
+        folder = photo_sets.first(built(photo_sets.camera_set, data, work / "camera", count), work / f"{count}", count)
+        with tempfile.TemporaryDirectory() as cache:
+            first, again = (measure([*OURS, "interests", folder], cache) for _ in range(2))
+        runs = (first, measure([*api, folder]), again)
+        row(count, *(f"{run.seconds:.1f}" for run in runs), f"{first.gigabytes:.1f}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (fusion, votes, own, strays, speed)}
+    parts = {part.__name__: part for part in (fusion, votes, own, strays, speed, interests)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
