@@ -20,7 +20,8 @@ _APPLE = "com.apple.quicktime."
 
 def read_facts(file: BinaryIO) -> Facts:
     with _open(file) as container:
-        tags = container.metadata
+        # PyAV keeps the bytes that are not UTF-8 as surrogates.
+        tags = {name: values.decoded(tag.encode(errors="surrogateescape")) for name, tag in container.metadata.items()}
         place = _ISO_6709.match(tags.get(f"{_APPLE}location.ISO6709") or tags.get("location", ""))
         content_id = tags.get(f"{_APPLE}content.identifier")
         frame, xmp = _next_keyframe(container), read_embedded_xmp(tags.get("xmp", "").encode()).facts
@@ -54,13 +55,14 @@ def _open(file: BinaryIO) -> Any:
     av = from_extra("av", "video")
     try:
         options = {"format_whitelist": _CONTAINERS, "export_xmp": "1"}
-        container = av.open(file, "r", options=options, metadata_errors="replace")
+        container = av.open(file, "r", options=options)
     except av.FFmpegError as error:
         raise UnreadableError("not a video in a known format, or damaged") from error
     if not container.streams.video:
         container.close()
         raise UnreadableError("a video file with no picture")
-    check_size(container.streams.video[0].width, container.streams.video[0].height)
+    if codec := container.streams.video[0].codec_context:
+        check_size(codec.width, codec.height)
     return container
 
 

@@ -172,6 +172,13 @@ def test_apples_zoned_date_beats_the_video_header(tmp_path):
     assert (stamp.time, stamp.offset) == (START, 7200)
 
 
+@pytest.mark.parametrize("comment", ["café au lait".encode(), "café olé, olé".encode("cp1252")])
+def test_a_videos_caption_is_read_in_either_encoding(tmp_path, comment):
+    path = write_video(tmp_path / "a.mp4", comment="x" * len(comment))
+    path.write_bytes(path.read_bytes().replace(b"x" * len(comment), comment))
+    assert facts(path).captions[0].startswith("café ")
+
+
 def test_a_playlist_named_as_a_video_is_not_followed(tmp_path):
     write_video(tmp_path / "real.mp4")
     (tmp_path / "a.mp4").write_text("ffconcat version 1.0\nfile real.mp4\n")
