@@ -19,12 +19,13 @@ def two_nodes():
 if __name__ == "__main__":
     from album_caption.models.connection import loopback_only
 
-    folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp")
+    # Whatever its `temp_dir`, this cluster writes its address under Ray's default folder, which need not exist.
+    os.environ["RAY_TMPDIR"] = folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp")
     with loopback_only():
         from ray.cluster_utils import Cluster
 
         node = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 200 * 2**20, "node_ip_address": "127.0.0.1"}
-        cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False, "temp_dir": folder})
+        cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
         cluster.add_node(**node)
     print(json.dumps([cluster.address, {k: v for k, v in os.environ.items() if k.startswith("RAY_")}]), flush=True)
     sys.stdin.read()
