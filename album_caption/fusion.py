@@ -6,6 +6,7 @@ import numpy as np
 
 from album_caption.classes import Weights, word_prompt
 from album_caption.english.lexicon import telling_lemmas
+from album_caption.vectors import softmax, unit
 
 SIDES = ("image", "text")
 BOLDNESS = 3
@@ -15,7 +16,7 @@ SCALE = 8
 
 
 def image_features(centred: np.ndarray) -> np.ndarray:
-    return SCALE * centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)
+    return SCALE * unit(centred)
 
 
 def text_features(texts: Sequence[str], vectors: Mapping[str, np.ndarray], neutral: np.ndarray) -> np.ndarray:
@@ -36,8 +37,3 @@ def predict(centred: np.ndarray, texts: Sequence[str], weights: Weights) -> np.n
     if any(texts):
         fused = np.maximum(fused, text_features(texts, weights.vectors, neutral_text(weights)) @ layers["text"].T)
     return softmax(BOLDNESS * (fused @ layers["head"].T + layers["bias"]))
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)

@@ -53,7 +53,7 @@ class Options:
             self._check(name, isinstance(value, str | Path | None), "a path")
             object.__setattr__(self, name, Path(os.path.expanduser(value)) if value else None)  # noqa: PTH111  Path's own raises for "~typo".
         for name, choices in (("length", Length), ("device", Device), ("speed", Speed)):
-            self._check(name, getattr(self, name) in get_args(choices), " or ".join(get_args(choices)))
+            check_choice(name, getattr(self, name), choices)
         count = self.key_photos
         self._check("key_photos", count is None or (type(count) is int and count > 0), "a whole number from 1")
         self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
@@ -120,6 +120,12 @@ KEYS = {
 def check_top(top: object) -> None:
     if type(top) is not int or top < 1:
         raise UsageError(f"top must be a whole number from 1, not {top!r}")
+
+
+def check_choice(name: str, value: object, choices: object) -> None:
+    """`choices` is a Literal type."""
+    if value not in get_args(choices):
+        raise UsageError(f"{name} must be {' or '.join(get_args(choices))}, not {value!r}")
 
 
 def changed(options: Options) -> dict[str, Any]:

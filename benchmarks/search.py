@@ -24,13 +24,14 @@ from album_caption.api import search as api
 from album_caption.api.session import SHARED
 from album_caption.library import details, meaning, objects
 from album_caption.library.index import Method
+from album_caption.vectors import unit
 
 ORIGINALS = 100
 ALL = 10**6
 
 
 def plain(method, index, query):
-    return meaning.products(index.rows, meaning.unit(query.rows.astype(np.float32).mean(0)))
+    return meaning.products(index.rows, unit(query.rows.astype(np.float32).mean(0)))
 
 
 PLAIN = "Cosine of plain embeddings", "meaning", patch.object(meaning.Meaning, "refined", plain)

@@ -18,6 +18,7 @@ from album_caption import Options, Session
 from album_caption.library import meaning
 from album_caption.library.index import Query, open_index
 from album_caption.library.ranking import rank_files
+from album_caption.vectors import unit
 
 PEER = [sys.executable, HERE / "search_peer.py"]
 API = "import sys; from album_caption.api.search import search; search(*sys.argv[1:])"
@@ -81,7 +82,7 @@ def made_up_library(folder, count):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(buffer.getvalue() + path.name.encode())
     method = meaning.Meaning(Session().models(Options()))
-    vectors = meaning.unit(method.centre + dice.standard_normal((count, method.width), np.float32) / 40)
+    vectors = unit(method.centre + dice.standard_normal((count, method.width), np.float32) / 40)
     with patch.object(method, "rows", lambda photos: (dict(zip(photos, vectors, strict=True)), [])):
         open_index(folder, (), method)
     np.savez(folder / "peer.npz", files=list(map(str, files)), vectors=vectors)

@@ -45,7 +45,7 @@ def describe_trips(
 
 
 def _or_raise(folder: Path, given: dict[str, Any], session: Session, by: Grouping) -> Iterator[Album]:
-    for _, result in each_album([Task(folder, folder)], given, session, by):
+    for _, result in each_album([Task(folder)], given, session, by):
         if isinstance(result, AlbumError):
             raise result
         yield result
@@ -56,7 +56,7 @@ def describe_all(
 ) -> Iterator[Album | Skipped]:
     """As `describe` for each folder, but faster. Results come in order as they are done; a failure is a `Skipped`."""
     paths = [folders] if isinstance(folders, str | PathLike) else folders
-    tasks = (Task(Path(folder), Path(folder)) for folder in paths)
+    tasks = (Task(Path(folder)) for folder in paths)
     for task, result in each_album(tasks, changed(options or Options()) | given, session):
         yield result if isinstance(result, Album) else Skipped(str(task.folder), str(result))
 
@@ -64,16 +64,15 @@ def describe_all(
 @dataclass(frozen=True, slots=True)
 class Task:
     folder: Path
-    argument: Path
-    """The folder that the user named, which may be one above."""
     within: Path | None = None
+    """The folder that the user named, if it was split into its albums."""
 
 
 def tasks_by_folder(root: Path, given: dict[str, Any]) -> list[Task]:
     try:
-        return [Task(folder, root, root) for folder in photo_folders(root, given)]
+        return [Task(folder, root) for folder in photo_folders(root, given)]
     except AlbumError:  # Describing it says what is wrong, in its turn.
-        return [Task(root, root)]
+        return [Task(root)]
 
 
 def each_album(
@@ -157,8 +156,8 @@ def _tagging(options: Options, models: "Models") -> Callable[[Album], Album]:
     from album_caption.library.tags.tagger import Tagger
 
     # A wrong file is told before the photos are looked at.
-    Tagger.load(path := options.tagger)
-    return lambda album: add_learned_tags(album, path, models, options.tags, names=options.names)
+    tagger = Tagger.load(options.tagger)
+    return lambda album: add_learned_tags(album, tagger, models, options.tags, names=options.names)
 
 
 def _warn_of_library(folder: Path, photos: list[Photo], options: Options, session: Session) -> None:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from album_caption.api.session import Session
 from album_caption.corpus.crawl import MAX_PER_CLASS, Crawled, Source
 from album_caption.errors import AlbumError, UsageError
+from album_caption.options import check_choice
 
 if TYPE_CHECKING:
     from album_caption.corpus.crawl.run import Access
@@ -63,8 +64,7 @@ def _access(source: Source, contact: str | None, key: str | None, endpoint: str 
     from album_caption.corpus.crawl import commons, flickr
     from album_caption.corpus.crawl.run import Access
 
-    if source not in get_args(Source):
-        raise UsageError(f"source must be {' or '.join(get_args(Source))}, not {source!r}")
+    check_choice("source", source, Source)
     service = flickr.FLICKR if source == "flickr" else commons.COMMONS
     if endpoint is None:
         endpoint = os.environ.get("ALBUM_CAPTION_CRAWL_ENDPOINT") or None

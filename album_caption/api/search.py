@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 from album_caption.album import Photo, Skipped
 from album_caption.api.photos import Paths
 from album_caption.api.session import SHARED, Session
 from album_caption.errors import UsageError
-from album_caption.options import Options, changed, check_top
+from album_caption.options import Options, changed, check_choice, check_top
 from album_caption.photos.scan import check_folder, scan, scan_paths
 from album_caption.settings import options_for
 
@@ -61,7 +61,8 @@ def search(
     from album_caption.library.ranking import rank_albums, rank_files
     from album_caption.models.loader import QueryLoader
 
-    _check(top, find=(find, Kind))
+    check_top(top)
+    check_choice("find", find, Kind)
     # Bytes that are not UTF-8 reach us as characters that the tokenizer refuses.
     if not (words := " ".join(text.encode(errors="ignore").decode().split())):
         raise UsageError("give a few words to search for")
@@ -95,7 +96,9 @@ def similar(
     from album_caption.library.objects import Objects
     from album_caption.library.ranking import rank_albums, rank_files
 
-    _check(top, by=(by, By), find=(find or "files", Kind))
+    check_top(top)
+    check_choice("by", by, By)
+    check_choice("find", find or "files", Kind)
     check_folder(Path(library))
     options = options_for(Path(library), changed(options or Options()) | given)
     methods: dict[str, Callable[[Models], Method]] = {"meaning": Meaning, "objects": Objects, "details": Details}
@@ -115,13 +118,6 @@ def similar(
         else:
             ranked = rank_files(index, method.refined(index, query), kind, query.own)
         yield _matches(path.as_posix(), index, islice(ranked, min(top, len(index.files))))
-
-
-def _check(top: int, **choices: tuple[str, object]) -> None:
-    check_top(top)
-    for name, (value, allowed) in choices.items():
-        if value not in get_args(allowed):
-            raise UsageError(f"{name} must be {' or '.join(get_args(allowed))}, not {value!r}")
 
 
 def _read(path: Path, options: Options, session: Session) -> list[Photo] | Skipped:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from album_caption.album import Skipped
 from album_caption.api.session import SHARED, Session
-from album_caption.errors import AlbumError, UsageError
+from album_caption.errors import AlbumError
 from album_caption.files import write_text
-from album_caption.options import Options, Voting
+from album_caption.options import Options, Voting, check_choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +38,7 @@ def build_weights(
     from album_caption.corpus.gather import gather
     from album_caption.models.hub import ENCODER
 
-    if vote not in get_args(Voting):
-        raise UsageError(f"vote must be {' or '.join(get_args(Voting))}, not {vote!r}")
+    check_choice("vote", vote, Voting)
     corpus, target = Path(corpus), Path(target)
     if target.exists() and not is_weights_file(target):
         raise AlbumError(f"{target} exists and is not a weights file, so it is kept; choose another name")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from album_caption.api import crawl as api
 from album_caption.cli import flags
-from album_caption.cli.terminal import print_json, print_line, printable
+from album_caption.cli.terminal import count, print_json, print_line, printable
 from album_caption.corpus.crawl import Crawled, Source
 from album_caption.errors import AlbumError
 
@@ -61,7 +61,8 @@ def crawl(
 
 
 def _summary(crawled: Crawled, wanted: int) -> str:
-    counts = {"duplicate" + "s" * (crawled.duplicates != 1): crawled.duplicates, "failed": crawled.failed}
-    details = ", ".join([f"{crawled.new} new", *(f"{count} {label}" for label, count in counts.items() if count)])
+    details = [f"{crawled.new} new"]
+    details += [count(crawled.duplicates, "duplicate")] if crawled.duplicates else []
+    details += [f"{crawled.failed} failed"] if crawled.failed else []
     short = f"; the search has no more, so it is {wanted - crawled.photos} short" if crawled.photos < wanted else ""
-    return f"{crawled.name}: {crawled.photos} photo{'s' * (crawled.photos != 1)} ({details}){short}"
+    return f"{crawled.name}: {count(crawled.photos, 'photo')} ({', '.join(details)}){short}"

@@ -126,9 +126,7 @@ def describe(
     )  # fmt: skip
 
     named = folders_named(folders, null)
-    tasks = (
-        task for root in named for task in (tasks_by_folder(root, given) if by == "folder" else [Task(root, root)])
-    )
+    tasks = (task for root in named for task in (tasks_by_folder(root, given) if by == "folder" else [Task(root)]))
     results = each_album(
         tasks if STDIN in folders else list(tasks), given, session, "trip" if by == "trip" else "album"
     )
@@ -144,9 +142,9 @@ def describe(
             from album_caption.cli.report import print_album
 
             print_album(album, explain=explain, hashtags=hashtags)
-        if keep and not dry_run and task.argument not in remembered:
-            remembered.add(task.argument)
-            path = remember(task.argument, given)
+        if keep and not dry_run and (argument := task.within or task.folder) not in remembered:
+            remembered.add(argument)
+            path = remember(argument, given)
             warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
         writing.report(writer.attempt(album, task.within), dry_run=dry_run, is_json=output == "json")
 

@@ -10,11 +10,11 @@ import numpy as np
 from album_caption.classes import AlbumClass, Weights, appeal_prompts, default_classes, default_things, word_prompt
 from album_caption.corpus.class_list import class_from_name
 from album_caption.corpus.gather import Sample
-from album_caption.corpus.sifting import unit
 from album_caption.english.lexicon import may_be_noun, telling_lemmas, upper_first
 from album_caption.fusion import image_features, neutral_text, text_features
 from album_caption.models.cached import Models
 from album_caption.models.hub import CAPTIONER
+from album_caption.vectors import unit
 from album_caption.words.tables import MIN_PHOTOS, word_tables
 
 VARIED_CLASSES = 15
@@ -85,7 +85,8 @@ def _vocabulary(samples: Mapping[str, Sample]) -> list[str]:
 def _own_class(known: AlbumClass, name: str, prototype: np.ndarray, weights: Weights, defaults: Weights) -> AlbumClass:
     """A class of the user's is learned from its photos. If its name says nothing of them, they word it too."""
     known, plain = replace(known, is_learned=True), class_from_name(name)
-    fit = max(float(prototype @ (weights.vectors[prompt] - neutral_text(weights))) for prompt in known.prompts)
+    neutral = neutral_text(weights)
+    fit = max(float(prototype @ (weights.vectors[prompt] - neutral)) for prompt in known.prompts)
     if fit >= FITTING_NAME or (known.title.lower(), known.occasion) != (plain.title.lower(), plain.occasion):
         return known
     likeness = {other: float(unit(prototype) @ unit(vector)) for other, vector in defaults.prototypes.items()}
@@ -132,8 +133,7 @@ def doubts(weights: Weights, names: list[str]) -> Iterator[str]:
     for name in names:
         if (photos := weights.classes[name].photos) < FEW_PHOTOS:
             yield f"{name} has only {photos} usable photo(s); give it at least {FEW_PHOTOS}, and better 40"
-    for one, other in combinations(weights.prototypes, 2):
-        if (one in names or other in names) and unit(weights.prototypes[one]) @ unit(
-            weights.prototypes[other]
-        ) >= ALIKE:
+    directions = {name: unit(prototype) for name, prototype in weights.prototypes.items()}
+    for one, other in combinations(directions, 2):
+        if (one in names or other in names) and directions[one] @ directions[other] >= ALIKE:
             yield f"{one} and {other} look alike and will be confused; merge them, or give them more telling photos"

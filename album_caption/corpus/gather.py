@@ -8,6 +8,7 @@ import numpy as np
 
 from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.classes import Weights
+from album_caption.corpus.class_list import MAX_CLASSES
 from album_caption.corpus.examples import Texts, by_class
 from album_caption.corpus.sifting import sift
 from album_caption.errors import AlbumError, UnreadableError
@@ -20,7 +21,7 @@ from album_caption.photos.twins import count_once
 
 TRAINING_PHOTOS = 500
 """The most of each class that the classifier learns from. Its words are counted over all."""
-MAX_CLASSES, MAX_CLASS_PHOTOS = 1000, 100_000
+MAX_CLASS_PHOTOS = 100_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.classes import Weights
 from album_caption.models.looks import Looks, vectors_of
+from album_caption.vectors import unit
 
 COPY = 0.97
 """The cosine from which two photos are one."""
@@ -16,10 +17,6 @@ ENOUGH = 10
 STRAY, RIVALLED = 0.25, 0.55
 """Shares of the class's usual likeness: for any stray, and for one that is twice as like a default class."""
 MOST_STRAYS = 0.3
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
 
 
 def sift(photos: Sequence[Photo], looks: Looks, defaults: Weights) -> tuple[list[Photo], list[Skipped]]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from album_caption.album import UNKNOWN, Photo, Vote
 from album_caption.classes import Weights
-from album_caption.fusion import predict, softmax
+from album_caption.fusion import predict
 from album_caption.models.looks import Looks, vectors_of
 from album_caption.photos.ahead import chunks
+from album_caption.vectors import softmax
 
 SHARPNESS = 100
 """Cosines are multiplied by this before the softmax, about as in SigLIP2's training."""

@@ -47,7 +47,8 @@ class Homes:
         if homes:
             hidden = {spot for spot in spots if not self._is_away(spot, np.array(homes))} | self._shown
         else:
-            hidden = {spot for spot in spots if not (_is_travel(album) and _is_in_another_zone(best_known_town(spot)))}
+            is_travel = _is_travel(album)
+            hidden = {spot for spot in spots if not (is_travel and _is_in_another_zone(best_known_town(spot)))}
         towns = {town for spot in hidden | self._named_spots for town in (best_known_town(spot), nearest_town(spot))}
         away = {best_known_town(spot) for spot in spots - hidden}
         named = [name.strip() for name in self._named]

@@ -76,7 +76,7 @@ def render(album: Album, *, explain: bool = False) -> tuple[str, Card]:
         cover=cover,
         pictures=pictures,
         card=asdict(card),
-        when=re.sub("^(on|from) ", "", dates.sentence_span(min(times), max(times))) if times else "",
+        when=dates.bare_span(min(times), max(times)) if times else "",
         explain=explain,
         plot=gap_plot(album) if explain else None,
     )
@@ -124,7 +124,7 @@ def _heading(event: Event) -> str:
 def _when(event: Event) -> str:
     if not (event.start and event.end):
         return "Undated"
-    span = re.sub("^(on|from) ", "", dates.sentence_span(event.start, event.end))
+    span = dates.bare_span(event.start, event.end)
     return span if event.has_days_only or span != dates.day(event.start) else f"{span}, {event.start:%H:%M}"
 
 

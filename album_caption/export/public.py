@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from album_caption.album import Album, Place
+from album_caption.english.lexicon import upper_first
 from album_caption.export.names import out_name, path_hash
 from album_caption.photos.gazetteer import UNSPACED, plain
 
@@ -80,12 +81,11 @@ class Secrets:
             )
             for event in album.events
         )
-        title = self.scrub(album.title)
         return replace(
             album,
             events=events,
             place=place(album.place),
-            title=title[:1].upper() + title[1:] or "Photos",
+            title=upper_first(self.scrub(album.title)) or "Photos",
             description=prose(album.description),
             tags=tuple(tag for tag in album.tags if self.scrub(tag) == tag),
         )

@@ -23,9 +23,6 @@ class Gallery:
             by_name[name].append((encoding, is_told))
         self._people = {name: tuple(map(np.array, zip(*found, strict=True))) for name, found in by_name.items()}
 
-    def __bool__(self) -> bool:
-        return bool(self._people)
-
     def distances(self, encoding: np.ndarray) -> dict[str, float]:
         found = {}
         for name, (examples, is_told) in self._people.items():

@@ -12,9 +12,7 @@ PASSES = 6
 """A library of many blocks is cut again this often, differently, so that groups parted by a cut still meet."""
 
 
-def group(
-    encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int], limit: float = SAME_PERSON
-) -> np.ndarray:
+def group(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int]) -> np.ndarray:
     """Each face's label after joining the groups that `labels` gives. Two `kept` labels are never joined.
 
     `photos` numbers each face's photo. A joined group has its kept label, or else its lowest.
@@ -26,7 +24,7 @@ def group(
         blocks = list(_blocks(shares @ encodings, np.arange(shares.shape[0]), np.random.default_rng(seed)))
         for block in blocks:
             faces = shares[block].indices
-            labels[faces] = _join(encodings[faces], photos[faces], labels[faces], kept, limit)
+            labels[faces] = _join(encodings[faces], photos[faces], labels[faces], kept)
         if len(blocks) == 1:
             break
     return labels
@@ -50,7 +48,7 @@ def _blocks(centres: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -
         yield from _blocks(centres, half, rng)
 
 
-def _join(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int], limit: float) -> np.ndarray:
+def _join(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int]) -> np.ndarray:
     """Join all groups that are each other's nearest, round after round."""
     labels, squares = labels.copy(), (encodings**2).sum(1)
     in_photo = sparse.csr_array((np.ones(len(photos)), (np.arange(len(photos)), photos)))
@@ -69,7 +67,7 @@ def _join(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: s
         np.fill_diagonal(apart, np.inf)
 
         nearest, each = apart.argmin(1), np.arange(len(names))
-        is_close = apart[each, nearest] < limit**2
+        is_close = apart[each, nearest] < SAME_PERSON**2
         gives_way = (nearest[nearest] == each) & is_close & (is_kept[nearest] | (~is_kept & (nearest < each)))
         if not gives_way.any():
             break

@@ -12,6 +12,7 @@ from album_caption.models.cached import LOOK_CODE, Models
 from album_caption.models.hub import ENCODER
 from album_caption.models.loader import NETWORK_CODE
 from album_caption.store.cache import code_version
+from album_caption.vectors import unit
 
 ROWS_AT_ONCE = 256
 """Few enough that their float32 copy stays in the processor's cache."""
@@ -81,11 +82,6 @@ def products(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """NumPy has no fast product for float16."""
     starts = range(0, len(rows), ROWS_AT_ONCE)
     return np.concatenate([rows[start : start + ROWS_AT_ONCE].astype(np.float32) @ vectors for start in starts])
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """A vector of zeros stays so."""
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
 def _cosines(inner: np.ndarray) -> np.ndarray:

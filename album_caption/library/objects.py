@@ -8,13 +8,13 @@ from PIL import Image
 from album_caption.album import Photo
 from album_caption.errors import UnreadableError
 from album_caption.library.index import Index, Method, Query, Rows
-from album_caption.library.meaning import unit
 from album_caption.library.measuring import Measured, measure_once, rows_of
 from album_caption.models.cached import Models
 from album_caption.models.hub import DETECTOR
 from album_caption.photos.ahead import ahead
 from album_caption.photos.media import PIXELS_CODE, read_frames
 from album_caption.store.cache import code_version
+from album_caption.vectors import unit
 
 PIXELS = 480 * 640
 """Each frame is scaled to about this many."""

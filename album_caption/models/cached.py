@@ -20,6 +20,7 @@ from album_caption.photos.media import PIXELS_CODE
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
 from album_caption.store.records import pack, unpack
+from album_caption.vectors import unit
 
 if TYPE_CHECKING:
     from album_caption.models.cluster import Cluster
@@ -91,11 +92,11 @@ class Models:
 
     def _looks(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, bytes]]:
         for seen, total in self._embed(self.loader.photo_encoder.embed, glances, advance):
-            yield seen.photo, Look(total / np.linalg.norm(total), seen.sharpness, seen.outline).to_bytes()
+            yield seen.photo, Look(unit(total), seen.sharpness, seen.outline).to_bytes()
 
     def _regions(self, glances: list[Glance], advance: Callable[[int], None]) -> Iterator[tuple[Photo, bytes]]:
         for seen, total in self._embed(self.loader.photo_encoder.embed_regions, glances, advance):
-            yield seen.photo, (total / np.linalg.norm(total, axis=1, keepdims=True)).astype("<f2").tobytes()
+            yield seen.photo, unit(total).astype("<f2").tobytes()
 
     def _embed(
         self, embed: Embed, glances: list[Glance], advance: Callable[[int], None]

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import SiglipTextModel, SiglipVisionModel
 
 from album_caption.models import vision
 from album_caption.models.device import Hardware
 from album_caption.models.looks import GRID
+from album_caption.models.query import padding_tokenizer
 
 
 class PhotoEncoder:
@@ -63,11 +63,8 @@ class TextEncoder:
         del tokens.weight
         tokens.forward = lambda ids: table[ids.cpu()].to(hardware.device, hardware.dtype)
         self._model.to(hardware.device, hardware.dtype)
-        self._tokenizer, self._device = Tokenizer.from_file(str(folder / "tokenizer.json")), hardware.device
-        # SigLIP2 was trained on lower-case text padded to the full length, and reads its last position.
-        length = self._model.config.max_position_embeddings
-        self._tokenizer.enable_truncation(length)
-        self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id("<pad>"))
+        self._tokenizer = padding_tokenizer(folder, self._model.config.max_position_embeddings)
+        self._device = hardware.device
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str]) -> list[np.ndarray]:

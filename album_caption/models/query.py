@@ -8,6 +8,8 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from album_caption.vectors import softmax, unit
+
 # The checkpoint's config.json leaves these at SiglipTextConfig's defaults.
 LAYERS, HEADS, EPSILON = 12, 12, 1e-6
 _TOKENS = "text_model.embeddings.token_embedding.weight"
@@ -21,7 +23,7 @@ class QueryEncoder:
         names = [name for name in file.keys() if name.startswith("text_model.") and name != _TOKENS]  # noqa: SIM118
         self._weights = {name.removeprefix("text_model."): file.get_tensor(name) for name in names}
         self._positions = self._weights["embeddings.position_embedding.weight"]
-        self._tokenizer = _padding_tokenizer(folder, len(self._positions))
+        self._tokenizer = padding_tokenizer(folder, len(self._positions))
 
     def embed(self, texts: Sequence[str]) -> list[np.ndarray]:
         return [self._embed(self._tokenizer.encode(text.lower()).ids) for text in texts]
@@ -32,15 +34,12 @@ class QueryEncoder:
             x += self._attend(f"{layer}.self_attn", self._norm(f"{layer}.layer_norm1", x))
             wide = self._linear(f"{layer}.mlp.fc1", self._norm(f"{layer}.layer_norm2", x))
             x += self._linear(f"{layer}.mlp.fc2", _gelu(wide))
-        vector = self._linear("head", self._norm("final_layer_norm", x[-1]))
-        return vector / np.linalg.norm(vector)
+        return unit(self._linear("head", self._norm("final_layer_norm", x[-1])))
 
     def _attend(self, name: str, x: np.ndarray) -> np.ndarray:
         parts = (self._linear(f"{name}.{part}_proj", x) for part in "qkv")
         query, key, value = (part.reshape(len(x), HEADS, -1).swapaxes(0, 1) for part in parts)
-        scores = query @ key.mT * query.shape[-1] ** -0.5
-        odds = np.exp(scores - scores.max(-1, keepdims=True))
-        seen = odds / odds.sum(-1, keepdims=True) @ value
+        seen = softmax(query @ key.mT * query.shape[-1] ** -0.5) @ value
         return self._linear(f"{name}.out_proj", seen.swapaxes(0, 1).reshape(x.shape))
 
     def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
@@ -54,7 +53,8 @@ class QueryEncoder:
 load_query_encoder = cache(QueryEncoder)
 
 
-def _padding_tokenizer(folder: Path, length: int) -> Tokenizer:
+def padding_tokenizer(folder: Path, length: int) -> Tokenizer:
+    """SigLIP2 was trained on lower-case text padded to the full length, and reads its last position."""
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(length)
     tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("<pad>"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from album_caption.album import Merit, Photo
 from album_caption.models.looks import Looks, vectors_of
+from album_caption.vectors import unit
 
 DUPLICATE = 0.93
 """The cosine from which two photos are near-duplicates."""
@@ -25,7 +26,7 @@ class Takes:
         self.vectors = vectors_of(photos, looks)
         outlines = np.array([looks[photo].outline for photo in photos], dtype=np.float32)
         outlines -= outlines.mean(1, keepdims=True)
-        self._outlines = outlines / np.maximum(np.linalg.norm(outlines, axis=1, keepdims=True), 1e-6)
+        self._outlines = unit(outlines)
         times = np.array([np.nan if p.instant is None or p.has_day_only else p.instant for p in photos])
         alike = np.einsum("ij,ij->i", self.vectors[1:], self.vectors[:-1])
         self._bursts = np.cumsum([0, *~((np.abs(np.diff(times)) <= BURST_SECONDS) & (alike >= BURST_ALIKE))])

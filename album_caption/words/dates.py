@@ -36,6 +36,11 @@ def sentence_span(start: datetime, end: datetime) -> str:
     return f"on {start.day} and {day(end)}" if end.day - start.day == 1 else f"from {start.day} to {day(end)}"
 
 
+def bare_span(start: datetime, end: datetime) -> str:
+    """As `sentence_span`, without the preposition."""
+    return sentence_span(start, end).partition(" ")[2]
+
+
 def after(before: datetime, now: datetime) -> str:
     """When `now` is, told from `before`: "later that day", "two days later", "in March 2020"."""
     days = (now.date() - before.date()).days

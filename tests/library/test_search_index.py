@@ -18,6 +18,7 @@ from album_caption.library import meaning
 from album_caption.models.cached import Models
 from album_caption.models.looks import Look
 from album_caption.store.cache import Cache
+from album_caption.vectors import unit
 from tests.making import WEIGHTS, imported_by, run, save
 
 RED, ORANGE, GREEN, BLUE = (250, 0, 0), (250, 90, 0), (0, 250, 0), (0, 0, 250)
@@ -44,7 +45,7 @@ def seen(monkeypatch, tmp_path):
     def embed(self, glances, advance):
         for glance in glances:
             files.append(glance.photo.file)
-            vector = meaning.unit(WEIGHTS.centre + glance.frames[0].mean((0, 1)) / 500 @ AXES)
+            vector = unit(WEIGHTS.centre + glance.frames[0].mean((0, 1)) / 500 @ AXES)
             yield glance.photo, Look(vector, 1.0, glance.outline).to_bytes()
 
     monkeypatch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path / "cache"))
@@ -191,7 +192,7 @@ def test_photos_past_the_shortlist_follow_it_in_their_plain_order(library, monke
 @given(st.integers(1, 30), st.integers(0, 99))
 def test_reranking_ignores_order_and_gives_only_a_copy_full_marks(count, seed):
     dice = np.random.default_rng(seed)
-    vectors = meaning.unit(dice.normal(size=(count, 64)) + 1)
+    vectors = unit(dice.normal(size=(count, 64)) + 1)
     scores, order = meaning.rerank(vectors[0], vectors), dice.permutation(count)
     assert meaning.rerank(vectors[0], vectors[order]) == pytest.approx(scores[order])
     assert scores[0] == pytest.approx(1, abs=0.02)

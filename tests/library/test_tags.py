@@ -87,8 +87,8 @@ def test_the_same_photos_in_another_order_give_the_same_file(tagger, tmp_path):
 
 
 def test_an_album_gets_only_the_tags_that_are_sure(tagger, tmp_path):
-    def tags(*things, most=None, own=("pet",)):
-        return add_learned_tags(album_of(tmp_path, *things, tags=own), tagger, Imagined(), most).tags
+    def tags(*things, most=10, own=("pet",)):
+        return add_learned_tags(album_of(tmp_path, *things, tags=own), Tagger.load(tagger), Imagined(), most).tags
 
     assert tags("dog", "dog", "train") == ("pet", "walkies")
     assert tags("train", "train") == tags("dog", *["train"] * 7) == ("pet",)
@@ -98,10 +98,10 @@ def test_an_album_gets_only_the_tags_that_are_sure(tagger, tmp_path):
 
 
 def test_a_name_or_place_is_added_only_where_the_metadata_says_it(tagger, tmp_path):
-    album = album_of(tmp_path, "cake", "beach")
-    assert add_learned_tags(replace(album, people=("Diana",)), tagger, Imagined()).tags == ("treat",)
+    album, learned = album_of(tmp_path, "cake", "beach"), Tagger.load(tagger)
+    assert add_learned_tags(replace(album, people=("Diana",)), learned, Imagined(), 10).tags == ("treat",)
     known = replace(album, place=Place("Lisbon"), people=("Ana Silva",))
-    assert set(add_learned_tags(known, tagger, Imagined()).tags) == {"treat", "Ana", "Lisbon"}
+    assert set(add_learned_tags(known, learned, Imagined(), 10).tags) == {"treat", "Ana", "Lisbon"}
 
 
 def test_an_unknown_word_counts_as_a_name_and_the_user_can_add_others(tagger, tmp_path):
