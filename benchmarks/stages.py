@@ -59,11 +59,11 @@ def main(folder):
             seconds(lambda: list(map(entropy_decode, photos))) / len(photos),
         ),
         "Embedding": (
-            lambda: [loader.photo_encoder.embed(small[n : n + 2]) for n in range(0, len(small), 2)],
+            lambda: list(loader.in_passes("embed", loader.photo_encoder.embed, small, 2, 2)),
             tower(196),
         ),
         "Captioner's vision tower": (
-            lambda: [loader.captioner.see([pixels]) for pixels in large],
+            lambda: list(loader.in_passes("see", loader.captioner.see, large, 1, 1)),
             tower((side // 16) ** 2),
         ),
         "Language model": (

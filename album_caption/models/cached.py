@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -105,12 +104,14 @@ class Models:
         leaders: list[Glance] = []
         for seen in glances:
             leaders.append(leaders[-1] if leaders and seen.is_twin_of(leaders[-1]) else seen)
+        owners = [seen for seen in dict.fromkeys(leaders) for _ in seen.frames]
+        frames = [frame for seen in dict.fromkeys(leaders) for frame in seen.frames]
         sums: dict[Glance, np.ndarray] = {}
-        for part in chunks(dict.fromkeys(leaders), CPU_PHOTOS if self.loader.hardware.is_cpu else GPU_PHOTOS):
-            frames = [frame for seen in part for frame in seen.frames]
-            rows = iter(self.loader.in_batches("embed", embed, frames))
-            sums |= {seen: np.sum(list(islice(rows, len(seen.frames))), 0) for seen in part}
-            advance(len(part))
+        for seen, row in zip(
+            owners, self.loader.in_passes("embed", embed, frames, CPU_PHOTOS, GPU_PHOTOS), strict=True
+        ):
+            advance(seen not in sums)
+            sums[seen] = sums.get(seen, 0) + row
         advance(len(glances) - len(sums))
         return [(seen, sums[leader]) for seen, leader in zip(glances, leaders, strict=True)]
 

@@ -11,6 +11,7 @@ from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.models.hub import CAPTIONER, DETECTOR, ENCODER, collector_paused, explained, fetch, loading
 from album_caption.models.requests import Style
 from album_caption.options import Options
+from album_caption.photos.ahead import chunks
 from album_caption.progress import Progress
 
 if TYPE_CHECKING:
@@ -104,6 +105,16 @@ class Loader:
                 load()
                 break
         return chain(head, decoded)
+
+    def in_passes(
+        self, job: str, run: Callable[[Sequence[T]], list[R]], items: Sequence[T], on_cpu: int, on_gpu: int
+    ) -> Iterator[R]:
+        """Each item's result, in order, with this many items in one pass of the model."""
+        from album_caption.models.cores import side_by_side
+
+        if self.hardware.is_cpu:
+            return chain.from_iterable(side_by_side(run, list(chunks(items, on_cpu))))
+        return chain.from_iterable(self.in_batches(job, run, part) for part in chunks(items, on_gpu))
 
     def in_batches(self, job: str, run: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
         """Run the items together. Where the GPU's memory runs out, halve this job's batches from then on."""

@@ -16,7 +16,7 @@ from album_caption.errors import UnreadableError
 from album_caption.models.hub import model_version
 from album_caption.models.loader import NETWORK_CODE, Loader
 from album_caption.models.requests import Request, Sentence
-from album_caption.photos.ahead import ahead, chunks
+from album_caption.photos.ahead import ahead
 from album_caption.photos.media import PIXELS_CODE, read_frames
 from album_caption.progress import Progress
 from album_caption.store.cache import Cache, code_version, digest
@@ -104,12 +104,11 @@ class Writer:
         return written
 
     def _see(self, photos: list[tuple[Photo, np.ndarray]], side: int, advance: Callable[[int], None]) -> dict[str, Any]:
-        captioner, sights = self._loader.captioner, {}
-        for part in chunks(photos, CPU_PHOTOS if captioner.hardware.is_cpu else GPU_PHOTOS):
-            seen = self._loader.in_batches("see", captioner.see, [pixels for _, pixels in part])
-            for (photo, _), sight in zip(part, seen, strict=True):
-                sights[photo.fingerprint] = self._sights[photo.fingerprint, side] = sight
-            advance(len(part))
+        squares, sights = [pixels for _, pixels in photos], {}
+        seen = self._loader.in_passes("see", self._loader.captioner.see, squares, CPU_PHOTOS, GPU_PHOTOS)
+        for (photo, _), sight in zip(photos, seen, strict=True):
+            sights[photo.fingerprint] = self._sights[photo.fingerprint, side] = sight
+            advance(1)
         while len(self._sights) > SIGHTS_KEPT:
             self._sights.popitem(last=False)
         return sights

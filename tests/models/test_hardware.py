@@ -1,9 +1,13 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 
 from album_caption import AlbumCaptionError, Options
+from album_caption.models.cores import side_by_side
 from album_caption.models.device import Hardware, choose_hardware, cpu_hardware
-from album_caption.models.linear import Int8Linear
+from album_caption.models.linear import Int8Linear, _peak
 from album_caption.models.loader import Loader
 from album_caption.models.vision import _attend_by_heads
 from album_caption.progress import Progress
@@ -32,6 +36,31 @@ def test_int8_stays_close_despite_an_outlying_channel():
     x[..., 3], layer.weight[:, 3] = 60, 0
     got = Int8Linear(layer.weight, layer.bias, choose_hardware("cpu").int8_bits)(x)
     assert (got - layer(x)).norm() / layer(x).norm() < 0.05
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
+def test_the_peak_by_bits_is_the_largest_size(dtype):
+    rows = (torch.randn(50, 70, generator=torch.Generator().manual_seed(0)) * torch.logspace(-4, 4, 50)[:, None]).to(
+        dtype
+    )
+    assert torch.equal(_peak(rows), rows.abs().amax(-1, keepdim=True))
+
+
+@pytest.mark.parametrize(("parts", "each"), [(1, 4), (2, 2), (8, 1)])
+def test_passes_run_at_once_share_the_threads_and_give_them_back(parts, each):
+    together, before = threading.Barrier(4 // each, timeout=30), torch.get_num_threads()
+
+    def run(part):
+        together.wait()
+        return part, torch.get_num_threads()
+
+    torch.set_num_threads(4)
+    try:
+        assert list(side_by_side(run, range(parts))) == [(part, each) for part in range(parts)]
+        with ThreadPoolExecutor(1) as later:
+            assert (torch.get_num_threads(), later.submit(torch.get_num_threads).result()) == (4, 4)
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_attention_by_heads_is_attention():
