@@ -2,7 +2,7 @@
 
 The small album is 50 camera photos. The large one is 100 links to each of them, in 100 times the events, with 100
 key photos. Describing 5,000 distinct photos takes several minutes, so that baseline is a floor: 100 times what
-decoding and embedding the 50 takes with the model loaded. Every other figure is a whole process.
+decoding and embedding the 50 takes with the model loaded. Other figures are whole processes, unless their row says so.
 """
 
 import argparse
@@ -58,6 +58,17 @@ def embedding_seconds(folder):
         return (time.perf_counter() - start) / (len(album.photos) - 1)
 
 
+def nameless_page_seconds(folder):
+    """What the page adds to an uncached `describe` in the same process."""
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["ALBUM_CAPTION_CACHE"], session = empty, Session()
+        album = describe(folder, session=session)
+        assert album.people
+        start = time.perf_counter()
+        Writer(["html"], home=HOME, session=session).write(album)
+        return time.perf_counter() - start
+
+
 def main(data, work):
     source = built(photo_sets.camera_set, data, work / "camera", PHOTOS)
     shutil.rmtree(small := work / "small", ignore_errors=True)
@@ -83,10 +94,20 @@ def main(data, work):
         for photo in [*(work / "few").iterdir(), *(work / "many").iterdir()]:
             shutil.copyfile(data / "formats/files/lightroom_squirrel.xmp", f"{photo}.xmp")
         row("`xmp`, into 16 KB Lightroom sidecars", "", "", *from_python("xmp", work, cache, floor))
-        shutil.copyfile(data / "formats/files/tagthatphoto_rejected.jpg.xmp", small / "00000.jpg.xmp")
+        # A rejected photo would be left out, and its names with it.
+        named = (data / "formats/files/tagthatphoto_rejected.jpg.xmp").read_bytes().replace(b"Rating>-1<", b"Rating>0<")
+        (small / "00000.jpg.xmp").write_bytes(named)
+        added = built(nameless_page_seconds, small)
+        row(
+            "`html`, with names to leave out: added to that `describe`",
+            f"{added:.2f}",
+            f"{added / uncached:.1%}",
+            *[""] * 6,
+        )
+        measure([*OURS, "undo", small], cache)
         measure([*OURS, "describe", small], cache)
         cli = measure([*OURS, "describe", small, "--write", "html", "--home", HOME], cache).seconds
-        row("`html`, with names to leave out", f"{cli:.2f}", f"{cli / uncached:.1%}", *[""] * 6)
+        row("The same, in a later call", f"{cli:.2f}", f"{cli / uncached:.1%}", *[""] * 6)
         measure([*OURS, "describe", small, "--write", "xmp"], cache)
         print(f"\nThe first describe after --write xmp: {measure([*OURS, 'describe', small], cache).seconds:.2f} s")
 
