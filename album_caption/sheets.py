@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
@@ -32,8 +32,11 @@ class Row:
     """By lower-case column name."""
 
 
-def read_csv(path: Path, required: Sequence[str]) -> Iterator[Row]:
-    """The rows under the header that names the `required` columns. Cells are stripped; a missing one is empty."""
+def read_csv(path: Path, required: Sequence[str], lists: Collection[str] = ()) -> Iterator[Row]:
+    """The rows under the header that names the `required` columns. Cells are stripped; a missing one is empty.
+
+    The cells of a repeated column become the lines of one. `lists` are the columns that hold several items.
+    """
     text = without_fence(read_text(path, MAX_TABLE_BYTES)).rstrip(_END)
     try:
         rows, header = _from_header(path, f"{text}\n{_END}", required)
@@ -47,9 +50,20 @@ def read_csv(path: Path, required: Sequence[str]) -> Iterator[Row]:
                 continue
             if any(values[len(header) :]):
                 raise AlbumError(f"{where} has more cells than the header; put quotes around text with separators")
-            yield Row(where, dict.fromkeys(header, "") | dict(zip(header, values, strict=False)))
+            yield Row(where, _by_column(where, header, values, lists))
     except csv.Error as error:
         raise AlbumError(f"{path} is not a valid table: {first_line(error)}") from error
+
+
+def _by_column(where: str, header: list[str], values: list[str], lists: Collection[str]) -> dict[str, str]:
+    cells, named = dict.fromkeys(header, ""), ""
+    for column, value in zip(header, values, strict=False):
+        named = column or named
+        # It could be one more item, or a note.
+        if value and not column and named in lists:
+            raise AlbumError(f"{where} has {value[:40]!r} under no heading; head that column {named} too, or notes")
+        cells[column] = f"{cells[column]}\n{value}".strip()
+    return cells
 
 
 def _from_header(path: Path, text: str, required: Sequence[str]) -> tuple[Any, list[str]]:

@@ -24,6 +24,7 @@ _SPELLINGS = {name: name for name in FIELDS} | {"prompt": "prompts"}
 _SPELLINGS |= dict.fromkeys(("word", "keyword", "keywords", "search_words", "search_terms"), "words")
 # A prompt is a phrase, and may have commas of its own.
 _SEPARATORS = {"words": "[,;|\n]", "includes": "[,;|\n]", "prompts": "[;|\n]"}
+_HEADINGS = ("classes", "my_classes", "name", "class_name", "category", "categories")
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f]')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|trash|thumbnails|recycler|lost\+found)(?=\.|$)")
 _BULLET = re.compile(r"^([-*\N{BULLET}]|\d{1,3}[.)])\s+")
@@ -76,7 +77,7 @@ def _entries(path: Path) -> Iterator[Entry]:
         yield from _from_toml(path, text)
         return
     try:
-        for row in read_csv(path, ["class"]):
+        for row in read_csv(path, ["class"], [key for key, name in _SPELLINGS.items() if name in _SEPARATORS]):
             if not row.cells["class"].startswith("#"):
                 yield row.where, row.cells["class"], _known_columns(path, row.cells)
     except NoHeaderError:
@@ -97,7 +98,7 @@ def _from_list(path: Path, text: str) -> Iterator[Entry]:
         name = _BULLET.sub("", line.strip(',;\t\xa0 "\x1a'))
         if re.search(r"[,;|=\t]|: ", name):
             raise AlbumError(f"{where} is more than a name; put one class on a line, or add the header row class,words")
-        if name and not (number == 1 and plain_name(name.rstrip(":")) in ("classes", "name", "class_name")):
+        if name and not (number == 1 and plain_name(name.rstrip(":")) in _HEADINGS):
             yield where, name, {}
 
 

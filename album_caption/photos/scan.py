@@ -46,7 +46,6 @@ def scan(
     `inside` is the folder's own path in a larger one, which `exclude` may refer to. Subfolders are then left out.
     """
     check_folder(folder)
-    patterns = [pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude]
     # Links wait at the back, so that a folder reached in two ways is read under its real name.
     root = folder.resolve()
     # A link to a folder above would pull in every album beside this one.
@@ -70,8 +69,7 @@ def scan(
         below: list[tuple[str, str]] = []
         for entry in entries:
             name, file = entry.name.lower(), within + entry.name
-            spellings = (name, file.lower(), ((inside or "") + file).lower())
-            if any(fnmatchcase(spelling, pattern) for pattern in patterns for spelling in spellings):
+            if exclude and _matches(exclude, name, file, (inside or "") + file):
                 continue
             if name.endswith(".icloud") and extension(name.removesuffix(".icloud")) in MEDIA:
                 yield Skipped(prefix + within + entry.name[: -len(".icloud")].lstrip("."), _PLACEHOLDER)
@@ -97,6 +95,16 @@ def scan_paths(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[F
             yield find(str(path.absolute()), path.as_posix(), listings[path.parent])
         else:
             raise AlbumError(f"no such file or folder: {path}")
+
+
+def is_excluded(file: Path, exclude: Sequence[str]) -> bool:
+    """Whether `scan` would leave out the file at this relative path, or a folder above it."""
+    return bool(exclude) and any(_matches(exclude, part.name, part.as_posix()) for part in (file, *file.parents[:-1]))
+
+
+def _matches(exclude: Sequence[str], *spellings: str) -> bool:
+    patterns = (pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude)
+    return any(fnmatchcase(spelling.lower(), pattern) for pattern in patterns for spelling in spellings)
 
 
 def check_folder(folder: Path) -> None:

@@ -12,6 +12,7 @@ from album_caption.progress import Progress
 from album_caption.sheets import read_csv
 
 COLUMNS = ("user", "album", "time")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
 class Names:
@@ -45,6 +46,8 @@ def read_likes(path: Path, albums: Sequence[str], progress: Progress) -> list[li
     for row in rows:
         if empty := [column for column in COLUMNS if not row.cells[column]]:
             raise AlbumError(f"{row.where} has no {empty[0]}")
+        if _ROUNDED.fullmatch(user := row.cells["user"]):
+            raise AlbumError(f"{row.where}: a spreadsheet has rounded the user to {user}; format the column as text")
         places.setdefault(row.cells["time"], row.where)
     if not rows:
         raise AlbumError(f"{path} has no likes under its header")

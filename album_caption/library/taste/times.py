@@ -14,6 +14,7 @@ LAST_SECOND = 1e11
 
 _GROUPED = re.compile(r"\d{1,3}([,.' \u2019])\d{3}(?:\1\d{3})+(?:[.,]\d+)?|\d\d[,.' \u2019]\d{3}(?:[.,]\d+)?")
 _NUMBER = re.compile(r"(\d{1,20}(?:[.,]\d+)?)(?:e\+?(\d\d?))?", re.IGNORECASE)
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _CLOCK = re.compile(
     r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.? ?m\.?)? ?(?:Z|UTC|GMT)?"
     r"(?:([+-])(\d\d):?(\d\d)?)?$",
@@ -58,7 +59,7 @@ def _seconds(text: str, where: str) -> tuple[float | None, float | None]:
 def _number(text: str, where: str) -> float | None:
     if _GROUPED.fullmatch(text):
         text = text.replace(text.lstrip("0123456789")[0], "")
-    if not (match := _NUMBER.fullmatch(text)):
+    if not (match := _NUMBER.fullmatch(text)) or _COMPACT_DATE.fullmatch(text):
         return None
     if match[2] and len(match[1]) < 8:
         raise AlbumError(f"{where}: a spreadsheet has rounded the time to {text}; format the column as a plain number")
@@ -78,7 +79,7 @@ def _written(text: str, layouts: tuple[str, ...]) -> float | None:
         zone = (int(zone_hours or 0) * 60 + int(zone_minutes or 0)) * (-1 if sign == "-" else 1)
         seconds = (hours * 60 + int(minute) - zone) * 60 + float(second.replace(",", ".") or 0)
         text = text[: clock.start()]
-    date = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)))
+    date = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?i)(?<=\d)(st|nd|rd|th)\b|(?<=sep)t\b", "", text)))
     for layout in layouts:
         try:
             return datetime.strptime(date, layout).replace(tzinfo=UTC).timestamp() + seconds
