@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from album_caption.english.lexicon import spelled
+
 UNKNOWN = "unknown"
 TWIN_OF = "the same photo as "
 """Starts the reason for skipping a file that another stands for."""
@@ -110,6 +112,13 @@ class Vote:
     confidence: float = 0.0
     shares: tuple[tuple[str, float], ...] = ()
     """The leading classes and their shares of the vote."""
+    wording: str = ""
+    """For a user's class, whose name may mean nothing."""
+
+    @property
+    def tag(self) -> str:
+        """The class in words. Empty if it is unknown."""
+        return "" if self.name == UNKNOWN else self.wording or spelled(self.name.replace("_", " "))
 
 
 @dataclass(frozen=True, slots=True)

@@ -162,6 +162,7 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
+        reason = "it is not JSON" if isinstance(error, UnicodeError) else reason
         raise AlbumError(f"{path} is not a file from build-weights: {reason}") from error
 
 

@@ -46,8 +46,8 @@ def crawl(
     root, progress = Path(corpus), (session or Session()).progress
     if root.exists() and not root.is_dir():
         raise AlbumError(f"not a folder: {root}")
-    listed = root / CLASSES_FILE if classes is None else Path(classes)
-    wanted = default_classes()[0] if classes is None and not listed.exists() else read_classes(listed)
+    earlier = read_classes(root / CLASSES_FILE) if (root / CLASSES_FILE).exists() else {}
+    wanted = (earlier or default_classes()[0]) if classes is None else read_classes(Path(classes), earlier)
     if source == "commons" and not access.contact:
         progress.note("Wikimedia asks who is crawling; without --contact EMAIL it allows only 10 searches a minute")
     results: list[Crawled] = []

@@ -65,7 +65,7 @@ def similar(
             has_warned = True
         _show(result, output, with_query=len(paths) > 1)
         if not result.matches and by != "meaning" and not find:
-            warn(f"it shares no {by} with the library; --by meaning needs none")
+            warn(f"nothing else in the library shares its {by}; --by meaning needs none")
 
     flags.each_file(
         paths, lambda found: api.similar(found, library, by=by, find=find, top=top, session=session, **given), show

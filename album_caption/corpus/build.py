@@ -49,7 +49,7 @@ def learn(
     tables, shares = word_tables({name: sample.drafts for name, sample in samples.items()}, background)
     classes = dict(defaults.classes) if extends else {}
     for name, sample in samples.items():
-        known = listed.get(name) or described.get(name) or class_from_name(name)
+        known = listed.get(name) or described.get(name) or class_from_name(sample.spelling)
         classes[name] = replace(known, photos=len(sample.drafts), table=tables[name], shares=shares[name])
 
     things = default_things()
@@ -65,7 +65,7 @@ def learn(
     captioner = models.loader.model or str(CAPTIONER)
     weights = Weights(classes, no_class, things, vectors, centre, defaults.encoder, captioner, "")
     for name in samples.keys() - described.keys():
-        classes[name] = _own_class(classes[name], name, prototypes[name], weights, defaults)
+        classes[name] = _own_class(classes[name], samples[name].spelling, prototypes[name], weights, defaults)
     classes |= {
         name: replace(known, includes=[n for n in known.includes if n in classes]) for name, known in classes.items()
     }
@@ -87,7 +87,10 @@ def _own_class(known: AlbumClass, name: str, prototype: np.ndarray, weights: Wei
     known, plain = replace(known, is_learned=True), class_from_name(name)
     neutral = neutral_text(weights)
     fit = max(float(prototype @ (weights.vectors[prompt] - neutral)) for prompt in known.prompts)
-    if fit >= FITTING_NAME or (known.title.lower(), known.occasion) != (plain.title.lower(), plain.occasion):
+    if fit >= FITTING_NAME or (known.title.lower(), known.occasion.lower()) != (
+        plain.title.lower(),
+        plain.occasion.lower(),
+    ):
         return known
     likeness = {other: float(unit(prototype) @ unit(vector)) for other, vector in defaults.prototypes.items()}
     if max(likeness.values(), default=0) >= ALIKE:

@@ -11,7 +11,7 @@ from typing import Any
 
 from album_caption.album import UNKNOWN
 from album_caption.classes import AlbumClass, default_classes, plain_name
-from album_caption.english.lexicon import upper_first
+from album_caption.english.lexicon import FUNCTION_WORDS, readings, upper_first
 from album_caption.errors import AlbumError, first_line
 from album_caption.files import read_text
 from album_caption.sheets import NoHeaderError, read_csv, without_fence
@@ -33,9 +33,9 @@ Entry = tuple[str, str, Mapping[str, Any]]
 """Where a class is written, its name as typed, and its fields."""
 
 
-def read_classes(path: Path) -> dict[str, AlbumClass]:
-    """The file's classes by `folder_name`. What it leaves out comes from the default class, or from the name."""
-    defaults, _ = default_classes()
+def read_classes(path: Path, earlier: Mapping[str, AlbumClass] | None = None) -> dict[str, AlbumClass]:
+    """The file's classes by `folder_name`. What it leaves out comes from `earlier`, the default class, or the name."""
+    defaults = {**default_classes()[0], **(earlier or {})}
     names: dict[str, str] = {}
     given: dict[str, dict[str, Any]] = {}
     for where, name, cells in _entries(path):
@@ -54,10 +54,20 @@ def read_classes(path: Path) -> dict[str, AlbumClass]:
 
 def class_from_name(name: str) -> AlbumClass:
     """A class of which only the name is known."""
-    text = _tidy(name.replace("_", " ")).lower()
-    sounds_vowel = re.match(r"(?!eu|uni|use|one\b)[aeiou]|hour|hono", text)
+    text = _with_proper_capitals(_tidy(name.replace("_", " ")))
+    sounds_vowel = re.match(r"(?i:(?!eu|uni|use|one\b)[aeiou]|hour|hono)|[FHLMNRSX][A-Z]{1,2}\b", text)
     occasion = text if re.match("(an?|the) ", text) else f"{'an' if sounds_vowel else 'a'} {text}"
-    return AlbumClass(upper_first(text), occasion, [f"a photo of {occasion}", f"a photo taken at {occasion}"], [text])
+    prompts = [f"a photo {way} {occasion.lower()}" for way in ("of", "taken at")]
+    return AlbumClass(upper_first(text), occasion, prompts, [text.lower()])
+
+
+def _with_proper_capitals(name: str) -> str:
+    """Where a name has more capitals than its first, those of words that are not plain English stay: "NBA game"."""
+    if name[1:] == name[1:].lower():
+        return name.lower()
+    return " ".join(
+        word.lower() if word.lower() in FUNCTION_WORDS or readings(word.lower()) else word for word in name.split()
+    )
 
 
 def folder_name(name: str) -> str:

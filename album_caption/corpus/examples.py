@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -22,31 +22,41 @@ MAX_TEXT = 500
 _GALLERY_DL = re.compile(
     r"(gallery-dl/)?(flickr/(Search/|Groups/|[^/]+/(Albums|Galleries)/[\d-]+ )?|wikimediacommons/(Category[:_])?)?"
 )
-_SHARD = re.compile(r"(\d{5})/\1\d+\.\w+")
+_SHARD = re.compile(r"(?<![^/])(\d{5})/\1\d+\.\w+$")
 _LABELS = ("class", "label", "category")
 _TEXTS = ("text", "caption", "title", "description", "tags")
 
 
 def by_class(corpus: Path) -> tuple[dict[str, list[Found]], list[Skipped]]:
+    """Each class goes by its name as first spelt."""
+    found = list(scan(corpus))
+    folders = {item: _folder_of(item) for item in found if isinstance(item, Found)}
+    labels = {item: _label_of(item) for item in folders if _SHARD.search(item.file)}
+    # A folder of shards with several labels is a download, and no class.
+    kinds = Counter(folder for folder, _ in {(folders[item], label) for item, label in labels.items() if label})
     classes: dict[str, list[Found]] = defaultdict(list)
-    skipped = []
-    for item in scan(corpus):
-        if isinstance(item, Skipped):
-            skipped.append(item)
-        elif (name := folder_name(_class_of(item))) not in ("", UNKNOWN):
-            classes[name].append(item)
-        elif _SHARD.fullmatch(item.file):
+    spellings: dict[str, str] = {}
+    skipped = [item for item in found if isinstance(item, Skipped)]
+    for item, folder in folders.items():
+        name = folder if folder and kinds[folder] < 2 else labels.get(item, "")
+        if (key := folder_name(name)) not in ("", UNKNOWN):
+            classes[spellings.setdefault(key, name)].append(item)
+        elif item in labels:
             skipped.append(Skipped(item.file, "in an img2dataset shard, with no class or label column saved"))
         else:
             skipped.append(Skipped(item.file, "not in a class's folder"))
-    return dict(sorted(classes.items())), skipped
+    return {name: classes[name] for _, name in sorted(spellings.items())}, skipped
 
 
-def _class_of(found: Found) -> str:
+def _label_of(found: Found) -> str:
+    record = _record(Path(found.path))
+    return next((str(record[key]) for key in _LABELS if record.get(key) is not None), "")
+
+
+def _folder_of(found: Found) -> str:
     """An img2dataset shard is no class, but a folder of five digits with ordinary photos may be."""
     if _SHARD.fullmatch(found.file):
-        record = _record(Path(found.path))
-        return next((str(record[key]) for key in _LABELS if record.get(key) is not None), "")
+        return ""
     folder, is_inside, _ = _GALLERY_DL.sub("", found.file, count=1).partition("/")
     return folder if is_inside else ""
 

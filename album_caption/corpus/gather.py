@@ -8,7 +8,7 @@ import numpy as np
 
 from album_caption.album import TWIN_OF, Photo, Skipped
 from album_caption.classes import Weights
-from album_caption.corpus.class_list import MAX_CLASSES
+from album_caption.corpus.class_list import MAX_CLASSES, folder_name
 from album_caption.corpus.examples import Texts, by_class
 from album_caption.corpus.sifting import sift
 from album_caption.errors import AlbumError, UnreadableError
@@ -28,6 +28,7 @@ MAX_CLASS_PHOTOS = 100_000
 class Sample:
     """What is kept of one class."""
 
+    spelling: str
     drafts: list[str]
     vectors: np.ndarray
     """Embeddings of evenly spread photos."""
@@ -40,8 +41,8 @@ def gather(corpus: Path, least: int, defaults: Weights, models: Models) -> tuple
     classes, skipped = by_class(corpus)
     _check(corpus, [len(files) for files in classes.values()], least, skipped)
     texts, first_files, samples = Texts(corpus), dict[str, str](), {}
-    for name, found in classes.items():
-        photos = _read(found, first_files, models, skipped)
+    for spelling, found in classes.items():
+        name, photos = folder_name(spelling), _read(found, first_files, models, skipped)
         looks, unreadable = models.look(photos)
         photos, dropped = sift(list(looks), looks, defaults) if looks else ([], [])
         skipped += unreadable + dropped
@@ -53,7 +54,7 @@ def gather(corpus: Path, least: int, defaults: Weights, models: Models) -> tuple
                 drafts[photo] = result[0].text
         if kept := list(drafts)[:: max(1, -(-len(drafts) // TRAINING_PHOTOS))]:
             pairs = [(drafts[photo], texts.of(photo.path, photo.file)) for photo in kept]
-            samples[name] = Sample(list(drafts.values()), vectors_of(kept, looks).astype(np.float16), pairs)
+            samples[name] = Sample(spelling, list(drafts.values()), vectors_of(kept, looks).astype(np.float16), pairs)
     _check(corpus, [len(sample.drafts) for sample in samples.values()], least, skipped)
     return samples, skipped
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from album_caption.album import UNKNOWN, Album, Event, Vote
 from album_caption.classes import Weights
+from album_caption.english.lexicon import spelled
 from album_caption.events.places import place_of
 from album_caption.events.vote import Ballots, count_votes
 
@@ -32,5 +33,13 @@ def classify(album: Album, ballots: Ballots, weights: Weights, hints: Collection
             return replace(own, name=given, confidence=1.0)
         return own
 
-    events = tuple(replace(event, vote=vote_of(event), place=place_of(event.photos)) for event in album.events)
-    return replace(album, events=events, vote=vote, place=place_of(album.photos))
+    events = tuple(
+        replace(event, vote=_worded(vote_of(event), weights), place=place_of(event.photos)) for event in album.events
+    )
+    return replace(album, events=events, vote=_worded(vote, weights), place=place_of(album.photos))
+
+
+def _worded(vote: Vote, weights: Weights) -> Vote:
+    if not (known := weights.classes.get(vote.name)) or not known.is_learned:
+        return vote
+    return replace(vote, wording=spelled(known.title.lower()) if known.title[1:].islower() else known.title)

@@ -15,9 +15,9 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from album_caption.album import UNKNOWN, Album, Event
+from album_caption.album import Album, Event
 from album_caption.bundled import RESOURCES
-from album_caption.english.lexicon import spelled, upper_first
+from album_caption.english.lexicon import upper_first
 from album_caption.errors import AlbumError, UnreadableError
 from album_caption.export.gap_plot import gap_plot
 from album_caption.export.signed import SIGNATURE
@@ -117,8 +117,7 @@ def _is_rgb(profile: bytes) -> bool:
 
 
 def _heading(event: Event) -> str:
-    kind = "" if event.vote.name == UNKNOWN else spelled(event.vote.name.replace("_", " "))
-    return upper_first(f"{kind} {event.place or ''}".strip())
+    return upper_first(f"{event.vote.tag} {event.place or ''}".strip())
 
 
 def _when(event: Event) -> str:

@@ -7,8 +7,7 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from album_caption.album import UNKNOWN, Event, Facts, KeyPhoto, Photo
-from album_caption.english.lexicon import spelled
+from album_caption.album import Event, Facts, KeyPhoto, Photo
 from album_caption.errors import UnreadableError
 from album_caption.events.places import place_of
 from album_caption.export import xmp_merge
@@ -63,8 +62,8 @@ def _sidecars_in(folder: Path) -> dict[str, list[str]]:
 
 def _event_tags(event: Event, photo: Photo) -> Iterator[str]:
     """What is true of every photo of the event."""
-    if event.vote.name != UNKNOWN:
-        yield spelled(event.vote.name.replace("_", " "))
+    if event.vote.tag:
+        yield event.vote.tag
     # Of two towns, only the photo's own position can say which is its.
     if place := place_of([photo]) if event.place and " and " in event.place.name else event.place:
         yield place.name.removeprefix("the ")

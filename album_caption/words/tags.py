@@ -44,7 +44,7 @@ def derive_tags(
         album.vote,
         *(event.vote for event in sorted(album.events, key=lambda event: -len(event.photos))),
     ]
-    kinds = dict.fromkeys(spelled(vote.name.replace("_", " ")) for vote in votes if vote.name in weights.classes)
+    kinds = dict.fromkeys(vote.tag for vote in votes if vote.name in weights.classes)
     places = album.place.name.removeprefix("the ").split(" and ") if album.place else []
     scores = _scores(album, evidence)
 

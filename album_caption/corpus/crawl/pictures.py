@@ -8,6 +8,7 @@ from io import BytesIO
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from album_caption.errors import UnreadableError, first_line
+from album_caption.photos.stills import decode
 
 MAX_PIXELS, MIN_SIDE = 40_000_000, 32
 NAME_LENGTH = 20
@@ -36,8 +37,8 @@ def read_picture(data: bytes) -> Picture:
             image.draft("L", (4 * SIDE, 4 * SIDE))
             upright = ImageOps.exif_transpose(image)
         if not is_jpeg:
-            upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-            upright.convert("RGB").save(converted := BytesIO(), "JPEG", quality=92)
+            upright = decode(upright, max(upright.size))
+            upright.save(converted := BytesIO(), "JPEG", quality=92)
             data = converted.getvalue()
         return Picture(data, sha256(data).hexdigest()[:NAME_LENGTH], _pattern(upright))
     except UnidentifiedImageError:
