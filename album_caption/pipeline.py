@@ -21,7 +21,8 @@ from album_caption.summary.key_photos import Picker
 from album_caption.words.captions import VanishedError, caption_key_photos, draft_captions, gather_evidence
 from album_caption.words.compose import compose
 from album_caption.words.folder_name import hinted_classes
-from album_caption.words.names import unless_named, with_names_in_captions, with_people
+from album_caption.words.mentions import unless_named
+from album_caption.words.names import with_names_in_captions, with_people
 from album_caption.words.tags import derive_tags
 from album_caption.words.templates import Templates
 from album_caption.words.things import sight_things, themes_of

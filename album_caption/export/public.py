@@ -10,14 +10,11 @@ from album_caption.album import Album, Place
 from album_caption.english.lexicon import upper_first
 from album_caption.export.names import out_name, path_hash
 from album_caption.photos.gazetteer import UNSPACED, plain
+from album_caption.words.mentions import WORD, holds
 
 LONGEST_NAME = 12
 """In words."""
-TELLING_LETTERS = 5
-"""A name this long counts inside a longer word too, as in "lisbonbirthday"."""
 
-# Digits part words, and so does a capital after a small letter.
-_WORD = re.compile(r"[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_]|[\u0300-\u036f])*")
 _GONE = "\0"
 
 
@@ -48,16 +45,16 @@ class Secrets:
     def _spans(self, text: str, is_prose: bool) -> Iterator[tuple[int, int]]:
         own, every, spared = self._plain
         names = own if is_prose else every
-        inner = [name for name in own if len(name) >= TELLING_LETTERS and not is_prose]
+        inner = [] if is_prose else [name for name in own if len(name) > 1]
         inner += [name for name in names if len(name) > 1 and name >= UNSPACED]
-        words, done = list(_WORD.finditer(text)), 0
+        words, done = list(WORD.finditer(text)), 0
         for index, first in enumerate(words):
             if first.start() < done:
                 continue
             for last in reversed(words[index : index + LONGEST_NAME]):
                 said = text[first.start() : last.end()]
                 name = "" if is_prose and said.islower() else plain(said)
-                is_inside = last is first and name not in spared and any(part in name for part in inner)
+                is_inside = last is first and name not in spared and holds(name, inner)
                 if name in names or is_inside:
                     yield first.start(), last.end()
                 elif name not in spared:
@@ -115,7 +112,7 @@ class Public:
             path
             for path in sorted(out.glob(f"*{ending}"))
             if not path.name.startswith(self.out_name)
-            and all(plain(word) in whole or word == "album" for word in _WORD.findall(path.name.removesuffix(ending)))
+            and all(plain(word) in whole or word == "album" for word in WORD.findall(path.name.removesuffix(ending)))
         ]
 
 

@@ -10,7 +10,7 @@ from album_caption.english.lexicon import FILLER, content_lemmas, plural, spelle
 from album_caption.options import Length
 from album_caption.words import dates
 from album_caption.words.folder_name import hinted_classes, without_dates
-from album_caption.words.names import unless_named
+from album_caption.words.mentions import unless_named
 from album_caption.words.scenes import Scenes
 from album_caption.words.templates import Templates
 

@@ -1,15 +1,12 @@
-"""People's names in an album's text, and keeping them out of it."""
+"""People's names in an album's text."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from album_caption.album import Album, KeyPhoto
 from album_caption.english.lexicon import PEOPLE, ends_phrase, lemma, split_words
 from album_caption.identity.cast import Cast
-from album_caption.photos.gazetteer import UNSPACED, plain
 
 MOST_NAMES = 4
 MAIN_SHARE = 0.25
@@ -61,22 +58,3 @@ def with_names_in_captions(album: Album, cast: Cast) -> Album:
 
 def _is_several(word: str) -> bool:
     return word in ("people", "couple", "group", "crowd", "family") or (lemma(word) != word and lemma(word) in _HUMANS)
-
-
-def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:
-    """The text, if it holds no word of any of these names."""
-    if not text or not names:
-        return text or None
-    parts = {plain(part) for name in names for part in re.split(r"[\s-]", name) if len(part) > 1} - {
-        "",
-        "the",
-        "and",
-        "of",
-    }
-    said = {
-        form
-        for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", text))
-        for form in (plain(word), plain(word).removesuffix("s"))
-    }
-    is_inside = any(part in plain(text) for part in parts if part >= UNSPACED)
-    return None if is_inside or parts & said else text

@@ -9,7 +9,7 @@ from album_caption.english import lexicon
 from album_caption.english.lexicon import FILLER, lemma, readings, spelled
 from album_caption.english.phrases import noun_phrases
 from album_caption.words.keywords import SUPPORTED, Evidence
-from album_caption.words.names import unless_named
+from album_caption.words.mentions import unless_named
 from album_caption.words.scenes import sure_part
 from album_caption.words.things import thing_word
 

@@ -10,7 +10,8 @@ from album_caption.events.vote import cast_ballots
 from album_caption.identity.cast import Cast, Casting, Figure
 from album_caption.models import faces
 from album_caption.summary.key_photos import Picker
-from album_caption.words.names import unless_named, with_names_in_captions, with_people
+from album_caption.words.mentions import unless_named
+from album_caption.words.names import with_names_in_captions, with_people
 from tests.making import WEIGHTS, key, look, photo, regions
 
 ANA, TOM, EVA = 1, 2, 3

@@ -1,0 +1,37 @@
+"""Finding a name in what people type as a folder's name or a tag: "AnaTom", "Anas wedding", "anawedding"."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from album_caption.english.lexicon import readings
+from album_caption.photos.gazetteer import UNSPACED, plain
+
+TELLING_LETTERS = 5
+"""A name this long counts anywhere inside a longer word, as in "lisbonbirthday"."""
+JOINED_LETTERS = 3
+"""A name this long counts at either end of a word that is not English."""
+
+# Digits part words, and so does a capital after a small letter.
+WORD = re.compile(r"[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_]|[\u0300-\u036f])*")
+
+
+def holds(word: str, names: Collection[str]) -> bool:
+    """Both are `plain`."""
+    for name in (name for name in names if name in word):
+        if word in (name, f"{name}s") or len(name) >= TELLING_LETTERS or name >= UNSPACED:
+            return True
+        if len(name) >= JOINED_LETTERS and (word.startswith(name) or word.endswith(name)) and not readings(word):
+            return True
+    return False
+
+
+def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:
+    """The text, if it holds no word of any of these names."""
+    if not text or not names:
+        return text or None
+    parts = {plain(part) for name in names for part in re.split(r"[\s-]", name) if len(part) > 1}
+    parts -= {"", "the", "and", "of"}
+    # McKay is one word as typed, and two by its capitals.
+    words = map(plain, [*WORD.findall(text), *re.split(r"[\W\d_]+", unicodedata.normalize("NFC", text))])
+    return None if any(holds(word, parts) for word in words) else text
