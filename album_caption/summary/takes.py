@@ -18,6 +18,8 @@ SAME_OUTLINE, COPY_ALIKE = 0.985, 0.45
 RESAVED = 0.9995
 AS_SHARP = 0.8
 """Of the sharpest take. Compression adds as much false sharpness as this allows for."""
+SHARP_FOR_VIEWER = 0.5
+"""A take with the viewer may be this much softer than one without."""
 
 
 class Takes:
@@ -38,13 +40,14 @@ class Takes:
         return (alike >= DUPLICATE) | is_copy | (self._bursts == self._bursts[index])
 
     def best(self, takes: Sequence[int], merits: Mapping[int, Merit]) -> int:
-        """The owner's favourite; then a sharp, well-lit take with the viewer; then the original before its copies."""
+        """The owner's favourite; the viewer's take; a sharp, well-lit one; the original before its copies."""
         sharpest = max(self._looks[self._photos[index]].sharpness for index in takes)
 
         def worth(index: int) -> tuple[float, ...]:
             photo, merit = self._photos[index], merits[index]
             sharpness, pixels = self._looks[photo].sharpness, math.prod(photo.facts.size or (0,))
-            looks_good = (sharpness >= AS_SHARP * sharpest, merit.viewer > 0.5, merit.exposed > 0.7)
+            shows_viewer = merit.viewer > 0.5 and sharpness >= SHARP_FOR_VIEWER * sharpest
+            looks_good = (shows_viewer, sharpness >= AS_SHARP * sharpest, merit.exposed > 0.7)
             return (merit.liked, *looks_good, pixels, photo.taken is not None, -len(photo.path.name), sharpness)
 
         best = max(takes, key=worth)
