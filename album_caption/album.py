@@ -250,6 +250,11 @@ class Album:
         is_long = bool(starts) and max(starts) - min(starts) > timedelta(days=30)
         return is_long and len({event.trip for event in self.events if event.start}) > 1
 
+    @property
+    def hidden(self) -> list[str]:
+        """The files that were hidden, rejected, archived or trashed."""
+        return [item.file for item in self.skipped if item.is_twin and not item.reason.startswith(TWIN_OF)]
+
     def without(self, lost: Photo, reason: str) -> "Album":
         events = (replace(event, photos=tuple(p for p in event.photos if p != lost)) for event in self.events)
         skipped = (*self.skipped, Skipped(lost.file, reason))

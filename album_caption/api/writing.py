@@ -96,6 +96,11 @@ class Writer:
         root, trip = self.out or album.folder, names.trip_part(album) if self.by == "trip" else ""
         plain = self._plain_captions(album, within) if self.all_captions or "txt" in self.formats else {}
         public = self._publisher.prepare(album, within) if PUBLISHED & set(self.formats) else None
+        if (hidden := album.hidden) and (galleries := {"hugo", "sigal"} & set(self.formats)):
+            self.session.progress.note(
+                f"{min(galleries)} publishes every photo in its folder, so move out the {len(hidden)} hidden or "
+                f"rejected one(s), such as {album.folder / hidden[0]}"
+            )
         for kind in self.formats:
             if public and kind == "html":
                 yield from self._site.write(public, trip, within)

@@ -5,12 +5,14 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 from album_caption.export import html, names, signed
 from album_caption.export.edits import Edit, Outcome, apply
 from album_caption.export.public import Public
 
 _TRIP = re.compile(r"-\d{8}-\d{6}(-\d+)?")
+_COPY_LINK = re.compile(rb'<a href="\./([^"/]+-[0-9a-f]{6}(?:-[^"/]+)?\.html)"')
 
 
 class Site:
@@ -62,8 +64,11 @@ class Site:
             index = self._folder / "index.html"
             if not self._out or (os.path.lexists(index) and not _is_ours(index)):
                 index = self._folder / f"{names.IN_ALBUM}-index.html"
-            edit = signed.edit(index, html.render_index(cards, self._folder))
-            yield from apply([edit], self._folder, dry_run=self._dry_run)
+            # The copies that an earlier index needed would otherwise outlive their albums.
+            stale = set(_copies_linked_by(index)) - cards.keys() - self._removed if not self._out else ()
+            edits = [signed.edit(index, html.render_index(cards, self._folder))]
+            edits += [Edit(page, signed.strip) for page in sorted(stale)]
+            yield from apply(edits, self._folder, dry_run=self._dry_run)
 
     def _write_beside_index(self, public: Public, trip: str, folder: Path) -> Iterator[Outcome]:
         page = folder / f"{public.out_name}{trip}.html"
@@ -72,6 +77,12 @@ class Site:
         self._removed.update(older)
         edits = [signed.edit(page, text), *(Edit(path, signed.strip) for path in older)]
         yield from apply(edits, folder, dry_run=self._dry_run)
+
+
+def _copies_linked_by(index: Path) -> list[Path]:
+    links = _COPY_LINK.findall(index.read_bytes()) if _is_ours(index) else []
+    pages = (index.parent / Path(os.fsdecode(unquote_to_bytes(link))).name for link in links)
+    return [page for page in pages if _is_ours(page)]
 
 
 def _is_ours(page: Path) -> bool:

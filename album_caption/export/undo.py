@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from album_caption.album import TWIN_OF
 from album_caption.errors import UnreadableError, first_line
 from album_caption.export import lines, records, signed, txt, xmp_merge
 from album_caption.export.edits import Edit, Outcome, apply
@@ -46,7 +45,7 @@ def withdraw_gallery(root: Path, *, dry_run: bool) -> Iterator[Outcome]:
 
 def withdraw_hidden(kind: str, job: Job, taken: set[Path]) -> Iterator[Edit]:
     """What a format wrote for photos that have been hidden or rejected since."""
-    for file in (item.file for item in job.album.skipped if item.is_twin and not item.reason.startswith(TWIN_OF)):
+    for file in job.album.hidden:
         names = {
             "xmp": [f"{file}.xmp", with_suffix(file, ".xmp")],
             "sigal": [with_suffix(file, ".md")],
