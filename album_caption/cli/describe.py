@@ -23,7 +23,7 @@ TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
 def describe(
     folders: Annotated[
         list[Path],
-        Argument(metavar="FOLDER", help="Each is one album; - reads their names from stdin.", readable=False),
+        Argument(metavar="FOLDER", help="Each is one album; - reads their names from stdin.", parser=flags.folder),
     ],
     key_photos: Annotated[
         int | None,

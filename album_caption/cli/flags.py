@@ -70,6 +70,13 @@ KeepWarm = Annotated[
 """For the help and the check alone: cli/main.py acts on it before the parser is imported."""
 
 
+def folder(text: str) -> Path:
+    """For a command that writes. An unset shell variable must not come to mean the working folder."""
+    if not text:
+        raise typer.BadParameter("it is empty; the working folder is .")
+    return Path(text)
+
+
 @cache
 def session() -> Session:
     """One for the process, so that a warm worker keeps its models."""

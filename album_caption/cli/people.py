@@ -31,6 +31,9 @@ def scan(
 
         check_target(sheet)
     found = people.scan(folders, exclude=exclude or (), session=flags.session())
+    if not found:
+        warn("found no faces")
+        return
     _show(found, output, sheet, is_brief=True)
     if output == "text" and any(not person.name for person in found):
         warn("Name one with: album-caption people name NUMBER NAME" + ("" if sheet else ". --sheet shows their faces."))
@@ -38,7 +41,7 @@ def scan(
 
 @app.command("list")
 def list_(
-    who: Annotated[list[str] | None, Argument(metavar="[PERSON]", help="A number or name: list their photos.")] = None,
+    who: Annotated[list[str] | None, Argument(metavar="PERSON", help="A number or name: list their photos.")] = None,
     sheet: Sheet = None,
     output: flags.Format = "text",
 ) -> None:
@@ -53,7 +56,7 @@ def list_(
 @app.command()
 def name(
     who: Annotated[str | None, Argument(metavar="PERSON", help="A number, or their present name.")] = None,
-    words: Annotated[list[str] | None, Argument(metavar="NAME")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="NAME", help="Their name, as the text should give it.")] = None,
     folder: Annotated[
         Path | None,
         Option("--from", metavar="FOLDER", help="Reference photos: FOLDER/NAME/any.jpg or FOLDER/NAME.jpg."),
@@ -81,7 +84,7 @@ def merge(
 def split(
     who: Annotated[str, Argument(metavar="PERSON", help="A number or name.")],
     faces: Annotated[
-        list[str] | None, Argument(metavar="[FACE]", help="Photos, or the face numbers of a contact sheet.")
+        list[str] | None, Argument(metavar="FACE", help="Photos, or the face numbers of a contact sheet.")
     ] = None,
     output: flags.Format = "text",
 ) -> None:
@@ -91,7 +94,7 @@ def split(
 
 @app.command()
 def forget(
-    who: Annotated[list[str] | None, Argument(metavar="[PERSON]", help="Numbers or names.")] = None,
+    who: Annotated[list[str] | None, Argument(metavar="PERSON", help="Numbers or names.")] = None,
     everyone: Annotated[bool, Option("--all", help="Every name and face.")] = False,
 ) -> None:
     """Erase people's names and faces, cached encodings included."""

@@ -14,7 +14,7 @@ from album_caption.cli.writing import told
 
 def undo(
     folders: Annotated[
-        list[Path], Argument(metavar="FOLDER", help="An album, a folder of albums, or --out.", readable=False)
+        list[Path], Argument(metavar="FOLDER", help="An album, a folder of albums, or --out.", parser=flags.folder)
     ],
     dry_run: Annotated[bool, Option("--dry-run", help="List what would change, and change nothing.")] = False,
     output: flags.Format = "text",

@@ -10,6 +10,7 @@ from typing import Annotated, get_args
 from typer import Exit, Option
 
 from album_caption.api import writing
+from album_caption.cli import flags
 from album_caption.cli.terminal import print_line, printable, warn
 from album_caption.export.edits import Outcome
 
@@ -27,7 +28,9 @@ Write = Annotated[
         rich_help_panel=PANEL,
     ),
 ]
-Out = Annotated[Path | None, Option(metavar="DIR", help="Write there instead.", rich_help_panel=PANEL)]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="Write there instead.", parser=flags.folder, rich_help_panel=PANEL)
+]
 DryRun = Annotated[bool, Option("--dry-run", help="List what would change, and write nothing.", rich_help_panel=PANEL)]
 AllCaptions = Annotated[
     bool, Option("--all-captions", help="Caption every photo for xmp, hugo and sigal.", rich_help_panel=PANEL)

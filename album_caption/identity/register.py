@@ -13,6 +13,7 @@ from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError, AlbumError
 from album_caption.identity.gallery import SAME_SHOT
 from album_caption.models.faces import Face
+from album_caption.photos.gazetteer import plain
 from album_caption.photos.regions import clean_name
 
 NAMES_LISTED = 50
@@ -145,10 +146,11 @@ class Register:
 
 
 def match_name(typed: str, names: Sequence[str]) -> str:
-    """The one name that is meant, in any letter case, or by a part of it such as a first name."""
+    """The one name that is meant, in any letter case and even without accents, or by a word of it."""
     wanted = (clean_name(typed) or "").casefold()
     matches = [name for name in names if name.casefold() == wanted]
     matches = matches or [name for name in names if f" {wanted} " in f" {name.casefold()} "]
+    matches = matches or [name for name in names if plain(wanted) in {*map(plain, (name, *name.split()))} - {""}]
     if len({name.casefold() for name in matches}) == 1:
         return matches[0]
     if matches:

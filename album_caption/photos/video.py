@@ -1,6 +1,8 @@
 """Videos, by their header and a few keyframes."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from PIL import Image
@@ -51,19 +53,18 @@ def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
         return list(frames.values()) or [_upright(_next_keyframe(container), side)]
 
 
-def _open(file: BinaryIO) -> Any:
+@contextmanager
+def _open(file: BinaryIO) -> Iterator[Any]:
     av = from_extra("av", "video")
     try:
-        options = {"format_whitelist": _CONTAINERS, "export_xmp": "1"}
-        container = av.open(file, "r", options=options)
+        with av.open(file, "r", options={"format_whitelist": _CONTAINERS, "export_xmp": "1"}) as container:
+            if not container.streams.video:
+                raise UnreadableError("a video file with no picture")
+            if codec := container.streams.video[0].codec_context:
+                check_size(codec.width, codec.height)
+            yield container
     except av.FFmpegError as error:
         raise UnreadableError("not a video in a known format, or damaged") from error
-    if not container.streams.video:
-        container.close()
-        raise UnreadableError("a video file with no picture")
-    if codec := container.streams.video[0].codec_context:
-        check_size(codec.width, codec.height)
-    return container
 
 
 def _next_keyframe(container: Any) -> Any:
