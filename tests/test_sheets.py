@@ -48,3 +48,11 @@ def test_a_bad_json_line_is_named(tmp_path):
     (tmp_path / "t").write_text('{"user": 1}\n\n{user: 2}\n')
     with pytest.raises(AlbumCaptionError, match="line 3 is not valid JSON"):
         list(read_json_lines(tmp_path / "t", ["user"]))
+
+
+def test_a_repeated_column_keeps_every_cell_and_an_item_under_no_heading_is_told(tmp_path):
+    (path := tmp_path / "t.csv").write_text(",file,,tags,Tags,\n0,a,note,sea,sun,\n1,b,,sea,,\n")
+    assert [row.cells["tags"] for row in read_csv(path, ["file"], ["tags"])] == ["sea\nsun", "sea"]
+    path.write_text("file,tags,,\na,sea,,sun\n")
+    with pytest.raises(AlbumCaptionError, match="line 2 has 'sun' under no heading"):
+        list(read_csv(path, ["file"], ["tags"]))

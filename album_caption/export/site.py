@@ -12,7 +12,7 @@ from album_caption.export.edits import Edit, Outcome, apply
 from album_caption.export.public import Public
 
 _TRIP = re.compile(r"-\d{8}-\d{6}(-\d+)?")
-_COPY_LINK = re.compile(rb'<a href="\./([^"/]+-[0-9a-f]{6}(?:-[^"/]+)?\.html)"')
+_COPY_LINK = re.compile(rb'<a href="\./(?!album-caption-)([^"/]+-[0-9a-f]{6}(?:-[^"/]+)?\.html)"')
 
 
 class Site:
@@ -65,9 +65,9 @@ class Site:
             if not self._out or (os.path.lexists(index) and not _is_ours(index)):
                 index = self._folder / f"{names.IN_ALBUM}-index.html"
             # The copies that an earlier index needed would otherwise outlive their albums.
-            stale = set(_copies_linked_by(index)) - cards.keys() - self._removed if not self._out else ()
+            unlinked = set(_copies_linked_by(index)) - cards.keys() - self._removed if not self._out else ()
             edits = [signed.edit(index, html.render_index(cards, self._folder))]
-            edits += [Edit(page, signed.strip) for page in sorted(stale)]
+            edits += [Edit(page, signed.strip) for page in sorted(unlinked)]
             yield from apply(edits, self._folder, dry_run=self._dry_run)
 
     def _write_beside_index(self, public: Public, trip: str, folder: Path) -> Iterator[Outcome]:

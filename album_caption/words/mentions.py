@@ -4,24 +4,25 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
-from album_caption.english.lexicon import readings
+from album_caption.english.lexicon import readings, spelled
 from album_caption.photos.gazetteer import UNSPACED, plain
 
 TELLING_LETTERS = 5
 """A name this long counts anywhere inside a longer word, as in "lisbonbirthday"."""
 JOINED_LETTERS = 3
-"""A name this long counts at either end of a word that is not English."""
+"""A name this long counts only at either end of one."""
 
 # Digits part words, and so does a capital after a small letter.
 WORD = re.compile(r"[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_]|[\u0300-\u036f])*")
 
 
 def holds(word: str, names: Collection[str]) -> bool:
-    """Both are `plain`."""
+    """Both are `plain`. An English word holds no shorter name: Christmas is not about Chris."""
     for name in (name for name in names if name in word):
-        if word in (name, f"{name}s") or len(name) >= TELLING_LETTERS or name >= UNSPACED:
+        if word in (name, f"{name}s") or name >= UNSPACED:
             return True
-        if len(name) >= JOINED_LETTERS and (word.startswith(name) or word.endswith(name)) and not readings(word):
+        is_joined = len(name) >= JOINED_LETTERS and (word.startswith(name) or word.endswith(name))
+        if (is_joined or len(name) >= TELLING_LETTERS) and not readings(word) and spelled(word) == word:
             return True
     return False
 

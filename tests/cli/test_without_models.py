@@ -98,3 +98,11 @@ def test_the_cache_can_be_seen_and_emptied(sample, tmp_path):
     entries("events", sample)
     assert (entries("cache", "prune"), entries("cache", "prune", "--all")) == ({"file": 12}, {})
     assert entries("cache", "info") == {}
+
+
+@pytest.mark.parametrize(
+    "arguments", [("undo", ""), ("describe", ""), ("describe", "x", "--write", "xmp", "--out", "")]
+)
+def test_an_empty_argument_is_not_the_working_folder(arguments):
+    result = run(*arguments, "--dry-run")
+    assert (result.returncode, "it is empty" in result.stderr) == (2, True)

@@ -29,6 +29,8 @@ def test_downloaders_folders_give_classes_and_texts(tmp_path):
         "00000/000000001.jpg": (".json", {"caption": "Cranes", "label": "building site"}),
         "00000/000000002.jpg": (".json", {"caption": "Lost"}),
         "regatta/00000/000000003.jpg": (".txt", "Yachts"),
+        "out/00000/000000004.jpg": (".json", {"caption": "Cat", "label": "pets"}),
+        "out/00000/000000005.jpg": (".json", {"caption": "Pit", "label": "Building_Site"}),
         "00042/listed.jpg": (".json", [1]),
         "loose.jpg": (".txt", ""),
     }
@@ -39,8 +41,9 @@ def test_downloaders_folders_give_classes_and_texts(tmp_path):
     texts = {name: [Texts(tmp_path).of(Path(f.path), f.file) for f in found] for name, found in classes.items()}
     assert texts == {
         "00042": ["Café"],
-        "building_site": ["Cranes"],
-        "dog_show": ["A poodle & its owner"],
+        "building site": ["Cranes", "Pit"],
+        "pets": ["Cat"],
+        "Dog Show": ["A poodle & its owner"],
         "regatta": ["Sails sea", "Yachts", "Boats"],
     }
     assert sorted(item.file for item in skipped) == ["00000/000000002.jpg", "loose.jpg"]
@@ -122,8 +125,9 @@ def test_a_corpus_replaces_the_classes_and_a_meaningless_name_is_learned_from_it
     assert "xq7 has only 3" in result.stderr and "again.jpg: the same photo as meal/" in result.stderr
     weights = json.loads((tmp_path / "w.json").read_text())
     assert (weights["version"], weights["credit"], list(weights["classes"])) == (2, "Mine", ["meal", "xq7"])
-    beach = describe(sample, weights=tmp_path / "w.json", boost=0).events[1]
-    assert (beach.vote.name, "xq7" in beach.description) == ("xq7", False)
+    album = describe(sample, weights=tmp_path / "w.json", boost=0)
+    beach = album.events[1]
+    assert (beach.vote.name, "xq7" in f"{beach.description} {beach.vote.tag} {album.tags}") == ("xq7", False)
     for name in ("astronaut", "admiral"):
         save(tmp_path / f"other/{name}.jpg", Image.open(FILES / f"{name}.jpg"))
     assert describe(tmp_path / "other", weights=tmp_path / "w.json", boost=0).vote.name == "unknown"

@@ -356,10 +356,17 @@ def test_the_list_of_classes_follows_the_users_file_until_they_edit_it(corpus):
 
     edited = kept.read_text(encoding="utf-8").replace('"Rowing"', '"Eights"  # mine')
     kept.write_text(edited, encoding="utf-8")
-    crawl(corpus, classes_file(corpus, "rowing\nsports"), 1, session=telling(notes := []))
+    crawl(corpus, classes_file(corpus, "class,title\nrowing,Sculls\nsports,"), 1, session=telling(notes := []))
     assert kept.read_text(encoding="utf-8").startswith(edited)
     assert read_classes(kept)["sports"] == default_classes()[0]["sports"]
     assert "your own wording of rowing" in notes[0]
+
+
+def test_a_later_list_of_names_keeps_the_earlier_wording(corpus):
+    (corpus / "classes.toml").unlink()
+    crawl(corpus, classes_file(corpus, "class,title\nrowing,Henley"), 1)
+    crawl(corpus, classes_file(corpus, "rowing\npolo"), 1)
+    assert [known.title for known in read_classes(corpus / "classes.toml").values()] == ["Henley", "Polo"]
 
 
 def test_every_field_of_a_class_is_kept(corpus):

@@ -80,3 +80,8 @@ def test_a_folder_name_is_stable_and_stays_in_the_corpus(name):
 def test_an_occasion_has_the_article_that_is_spoken():
     occasions = [class_from_name(name).occasion for name in ("air_show", "university_ball", "the_proms")]
     assert occasions == ["an air show", "a university ball", "the proms"]
+
+
+def test_a_name_keeps_the_capitals_that_plain_words_would_not_have():
+    occasions = [class_from_name(name).occasion for name in ("NBA game", "Trip to France", "DOG SHOW", "Quidditch")]
+    assert occasions == ["an NBA game", "a trip to France", "a dog show", "a quidditch"]

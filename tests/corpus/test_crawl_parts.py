@@ -90,3 +90,8 @@ def test_plain_pictures_are_not_taken_for_each_other():
 def test_a_small_file_with_too_many_pixels_is_refused():
     with pytest.raises(UnreadableError, match="7000 by 7000"):
         read_picture(saved(Image.new("1", (7000, 7000)), "PNG"))
+
+
+def test_a_16_bit_download_keeps_its_brightness():
+    picture = read_picture(saved(Image.new("I;16", (64, 64), 100 * 257), "PNG"))
+    assert Image.open(BytesIO(picture.jpeg)).getpixel((9, 9)) == pytest.approx((100,) * 3, abs=2)

@@ -11,6 +11,7 @@ from album_caption import AlbumCaptionError, Skipped, describe
 from album_caption.api import publishing
 from album_caption.api.writing import Writer
 from album_caption.export.public import Secrets
+from album_caption.progress import Progress
 from tests.export.albums import contents, described, exiftool, shoot, write
 from tests.making import BERLIN, LISBON, PARIS, START, save, xmp
 
@@ -171,3 +172,28 @@ def test_an_album_that_is_a_link_out_of_the_library_is_not_written_into(tmp_path
     (tmp_path / "library/linked").symlink_to(shoot(tmp_path / "elsewhere", "a.jpg"))
     Writer(["xmp"], by="folder").write(described(tmp_path / "library/linked"), tmp_path / "library")
     assert list(contents(tmp_path / "elsewhere")) == ["a.jpg"]
+
+
+@pytest.mark.parametrize("name", ["Anas wedding", "anawedding", "weddingAna"])
+def test_a_name_is_found_however_the_folder_joins_it(name):
+    assert "ana" not in Secrets(frozenset({"Ana"})).scrub(name).lower()
+
+
+def test_the_copy_of_a_page_goes_when_the_index_no_longer_links_it(tmp_path):
+    def copies(*folders):
+        writer = Writer(["html"], by="folder")
+        for folder in folders:
+            writer.write(described(folder), tmp_path)
+        writer.finish()
+        return [page.name.rpartition("-")[0] for page in tmp_path.glob("*.html") if "index" not in page.name]
+
+    home, other = shoot(tmp_path / "Lisbon days", "a.jpg", position=LISBON), shoot(tmp_path / "other", "a.jpg")
+    assert copies(home, other) == ["days"]
+    assert copies(home.rename(tmp_path / "Lisbon nights"), other) == ["nights"]
+
+
+def test_a_gallery_that_would_publish_a_hidden_photo_says_so(tmp_path, monkeypatch):
+    notes = []
+    monkeypatch.setattr(Progress, "note", lambda _, text: notes.append(text))
+    write(replace(described(shoot(tmp_path, "a.jpg")), skipped=(Skipped("b.jpg", "hidden", True),)), "sigal")
+    assert any("publishes every photo" in note and "b.jpg" in note for note in notes)

@@ -131,6 +131,6 @@ def test_no_relationship_is_guessed():
 
 
 def test_text_with_any_part_of_a_name_can_be_left_out():
-    named = ("Ana's party", "Tom-Ana day", "Anas Geburtstag", "Jose at 5", "田中さんの結婚式")
-    kept = [text for text in (*named, "Banana farm") if unless_named(text, ["Ana Lima", "José", "田中"])]
-    assert kept == ["Banana farm"]
+    named = ("Ana's party", "Tom-Ana day", "Anas Geburtstag", "Jose at 5", "田中さんの結婚式", "TomAna", "anawedding")
+    plain = ["Banana farm", "Christmas"]
+    assert [text for text in (*named, *plain) if unless_named(text, ["Ana Lima", "José", "田中", "Chris"])] == plain

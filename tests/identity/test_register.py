@@ -8,6 +8,7 @@ from PIL import Image
 from album_caption import AlbumCaptionError, inspect, people
 from album_caption.album import Box, Facts
 from album_caption.api.session import SHARED
+from album_caption.identity.register import match_name
 from album_caption.photos.regions import upright
 from album_caption.store.people import register_path
 from tests.making import encoding, marked, regions, run
@@ -170,3 +171,7 @@ def test_pets_and_nameless_regions_are_no_people(albums):
     (albums / "0/0.xmp").write_text(text)
     (photo,) = inspect(albums / "0/0.jpg")
     assert [(region.name, region.box) for region in photo.facts.people] == [("Zoë", None)]
+
+
+def test_a_name_may_be_typed_without_its_accents_unless_another_is_spelt_so():
+    assert [match_name("zoe", ["Zoë Müller", other]) for other in ("Tom", "Zoe")] == ["Zoë Müller", "Zoe"]

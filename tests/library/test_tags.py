@@ -193,3 +193,12 @@ def test_hashtags_are_ready_to_paste():
 def test_hashtags_may_touch_each_other_and_symbols():
     row = Row("", {"text": "Swim #sun#beach #sunset\N{SUNRISE} C#"})
     assert _text_and_tags(row) == ("Swim C#", ("sun", "beach", "sunset"))
+
+
+@pytest.mark.parametrize("pattern", ["Private", "2019/private/", "*b.jpg"])
+def test_a_list_leaves_out_what_is_excluded(tmp_path, pattern):
+    for file in ("2019/a.jpg", "2019/Private/b.jpg"):
+        save(tmp_path / file)
+    (tmp_path / "t.csv").write_text("file,tags,tags\n2019/a.jpg,sea,sun\n2019/Private/b.jpg,bed\n")
+    posts, _ = read_posts(tmp_path / "t.csv", [pattern], Imagined().cache, Imagined().progress)
+    assert [post.tags for post in posts] == [("sea", "sun")]

@@ -130,3 +130,14 @@ def test_a_time_is_never_guessed(texts, message):
 def test_one_clear_date_settles_the_column():
     times = read_times(dict.fromkeys(["01/02/2024", "02/01/2024", "02/13/2024"], "here"))
     assert times["01/02/2024"] < times["02/01/2024"] < times["02/13/2024"]
+
+
+@pytest.mark.parametrize("text", ["20240901", "1 Sept 2024"])
+def test_a_compact_or_abbreviated_date_is_a_date(text):
+    assert len(set(read_times({text: "here", "2024-09-01": "there"}).values())) == 1
+
+
+def test_users_that_a_spreadsheet_has_rounded_are_not_merged(tmp_path):
+    (tmp_path / "likes.csv").write_text("user,album,time\n1.23457E+17,a,2024-01-01\n")
+    with pytest.raises(AlbumCaptionError, match="line 2: a spreadsheet has rounded the user"):
+        read_likes(tmp_path / "likes.csv", ["a"], Notes())

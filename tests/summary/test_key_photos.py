@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from album_caption.album import Box, Event
 from album_caption.events.vote import cast_ballots
 from album_caption.identity.cast import Cast, Figure
@@ -8,11 +10,11 @@ from album_caption.summary.neighbours import neighbours
 from tests.making import WEIGHTS, look, photo, timeline
 
 
-def pick(events, count, faces=None):
+def pick(events, count, faces=None, dear=None):
     looks = {item: seen for event in events for item, seen in event.items()}
     records = [Event(str(n), 1, tuple(event)) for n, event in enumerate(events)]
     picked = Picker(records, looks, cast_ballots(list(looks), looks, WEIGHTS), WEIGHTS).pick(
-        count, Cast(faces or {}, frozenset(faces or ()))
+        count, Cast(faces or {}, frozenset(faces or ()), dear or {})
     )
     return [[key.file for key in event.key_photos] for event in picked]
 
@@ -33,6 +35,14 @@ def test_every_event_is_shown_and_the_larger_more():
 def test_of_near_duplicates_only_the_sharpest_is_picked():
     takes = {photo(f"take {n}"): look("a party", noise=0.1, seed=n, sharpness=60 + n % 3) for n in range(4)}
     assert [file for file in pick([takes | varied(2, 10)], 6)[0] if "take" in file] == ["take 2"]
+
+
+@pytest.mark.parametrize(("sharpness", "picked"), [(40, "theirs"), (10, "sharp")])
+def test_the_viewers_take_beats_a_sharper_one_unless_it_is_blurred(sharpness, picked):
+    takes = {photo("sharp"): look("a party", noise=0.1, seed=0, sharpness=60)}
+    takes[photo("theirs")] = look("a party", noise=0.1, seed=1, sharpness=sharpness)
+    figures = {photo("sharp"): (), photo("theirs"): (Figure(None, "Max", "Max"),)}
+    assert pick([takes], 1, figures, {"Max": 1}) == [[picked]]
 
 
 def test_blurred_and_stray_photos_lose():
