@@ -78,7 +78,8 @@ def camera(data, work):
 
 
 def small(data, work):
-    against_peer("60 small photos", photo_sets.small_set(data, work / "small", 60))
+    source = photo_sets.small_set(data, work / "small", 60)
+    against_peer("60 small photos", photo_sets.first(source, work / "60 small", 60))
 
 
 def large(data, work):
