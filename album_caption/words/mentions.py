@@ -35,4 +35,6 @@ def unless_named(text: str | None, names: Sequence[str] | None) -> str | None:
     parts -= {"", "the", "and", "of"}
     # McKay is one word as typed, and two by its capitals.
     words = map(plain, [*WORD.findall(text), *re.split(r"[\W\d_]+", unicodedata.normalize("NFC", text))])
-    return None if any(holds(word, parts) for word in words) else text
+    # In an unspaced script a name may run over a space.
+    is_inside = holds(plain(text), [part for part in parts if part >= UNSPACED])
+    return None if is_inside or any(holds(word, parts) for word in words) else text

@@ -134,3 +134,4 @@ def test_text_with_any_part_of_a_name_can_be_left_out():
     named = ("Ana's party", "Tom-Ana day", "Anas Geburtstag", "Jose at 5", "田中さんの結婚式", "TomAna", "anawedding")
     plain = ["Banana farm", "Christmas"]
     assert [text for text in (*named, *plain) if unless_named(text, ["Ana Lima", "José", "田中", "Chris"])] == plain
+    assert unless_named("田中 太郎の結婚式", ["田中太郎"]) is None
