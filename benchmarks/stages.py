@@ -13,6 +13,7 @@ from PIL import Image
 from table import header, row
 
 import album_caption
+from album_caption.models import cached, writer
 from album_caption.models.looks import glance
 from album_caption.models.requests import Request
 from album_caption.models.writer import CPU_ROWS, SIDES
@@ -59,11 +60,13 @@ def main(folder):
             seconds(lambda: list(map(entropy_decode, photos))) / len(photos),
         ),
         "Embedding": (
-            lambda: list(loader.in_passes("embed", loader.photo_encoder.embed, small, 2, 2)),
+            lambda: list(
+                loader.in_passes("embed", loader.photo_encoder.embed, small, cached.CPU_PHOTOS, cached.GPU_PHOTOS)
+            ),
             tower(196),
         ),
         "Captioner's vision tower": (
-            lambda: list(loader.in_passes("see", loader.captioner.see, large, 1, 1)),
+            lambda: list(loader.in_passes("see", loader.captioner.see, large, writer.CPU_PHOTOS, writer.GPU_PHOTOS)),
             tower((side // 16) ** 2),
         ),
         "Language model": (

@@ -87,10 +87,8 @@ def _own_class(known: AlbumClass, name: str, prototype: np.ndarray, weights: Wei
     known, plain = replace(known, is_learned=True), class_from_name(name)
     neutral = neutral_text(weights)
     fit = max(float(prototype @ (weights.vectors[prompt] - neutral)) for prompt in known.prompts)
-    if fit >= FITTING_NAME or (known.title.lower(), known.occasion.lower()) != (
-        plain.title.lower(),
-        plain.occasion.lower(),
-    ):
+    is_worded = known.title.lower() != plain.title.lower() or known.occasion.lower() != plain.occasion.lower()
+    if fit >= FITTING_NAME or is_worded:
         return known
     likeness = {other: float(unit(prototype) @ unit(vector)) for other, vector in defaults.prototypes.items()}
     if max(likeness.values(), default=0) >= ALIKE:

@@ -65,9 +65,9 @@ class Site:
             if not self._out or (os.path.lexists(index) and not _is_ours(index)):
                 index = self._folder / f"{names.IN_ALBUM}-index.html"
             # The copies that an earlier index needed would otherwise outlive their albums.
-            unlinked = set(_copies_linked_by(index)) - cards.keys() - self._removed if not self._out else ()
+            unlinked = set() if self._out else _copies_linked_by(index) - cards.keys() - self._removed
             edits = [signed.edit(index, html.render_index(cards, self._folder))]
-            edits += [Edit(page, signed.strip) for page in sorted(unlinked)]
+            edits += [Edit(page, signed.strip) for page in sorted(unlinked) if _is_ours(page)]
             yield from apply(edits, self._folder, dry_run=self._dry_run)
 
     def _write_beside_index(self, public: Public, trip: str, folder: Path) -> Iterator[Outcome]:
@@ -79,10 +79,9 @@ class Site:
         yield from apply(edits, folder, dry_run=self._dry_run)
 
 
-def _copies_linked_by(index: Path) -> list[Path]:
+def _copies_linked_by(index: Path) -> set[Path]:
     links = _COPY_LINK.findall(index.read_bytes()) if _is_ours(index) else []
-    pages = (index.parent / Path(os.fsdecode(unquote_to_bytes(link))).name for link in links)
-    return [page for page in pages if _is_ours(page)]
+    return {index.parent / Path(os.fsdecode(unquote_to_bytes(link))).name for link in links}
 
 
 def _is_ours(page: Path) -> bool:

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -46,6 +46,7 @@ def scan(
     `inside` is the folder's own path in a larger one, which `exclude` may refer to. Subfolders are then left out.
     """
     check_folder(folder)
+    patterns = _patterns(exclude)
     # Links wait at the back, so that a folder reached in two ways is read under its real name.
     root = folder.resolve()
     # A link to a folder above would pull in every album beside this one.
@@ -69,7 +70,7 @@ def scan(
         below: list[tuple[str, str]] = []
         for entry in entries:
             name, file = entry.name.lower(), within + entry.name
-            if exclude and _matches(exclude, name, file, (inside or "") + file):
+            if patterns and _matches(patterns, name, file, (inside or "") + file):
                 continue
             if name.endswith(".icloud") and extension(name.removesuffix(".icloud")) in MEDIA:
                 yield Skipped(prefix + within + entry.name[: -len(".icloud")].lstrip("."), _PLACEHOLDER)
@@ -97,13 +98,22 @@ def scan_paths(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[F
             raise AlbumError(f"no such file or folder: {path}")
 
 
-def is_excluded(file: Path, exclude: Sequence[str]) -> bool:
-    """Whether `scan` would leave out the file at this relative path, or a folder above it."""
-    return bool(exclude) and any(_matches(exclude, part.name, part.as_posix()) for part in (file, *file.parents[:-1]))
+def excluded(files: Iterable[Path], folder: Path, exclude: Sequence[str]) -> set[Path]:
+    """Those that a `scan` of the folder would leave out, by their own path or that of a folder above them."""
+    patterns = _patterns(exclude)
+
+    def is_excluded(file: Path) -> bool:
+        way = Path(os.path.relpath(file, folder))
+        return any(_matches(patterns, part.name, part.as_posix()) for part in (way, *way.parents[:-1]))
+
+    return set(filter(is_excluded, files)) if patterns else set()
 
 
-def _matches(exclude: Sequence[str], *spellings: str) -> bool:
-    patterns = (pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude)
+def _patterns(exclude: Sequence[str]) -> list[str]:
+    return [pattern.lower().replace("\\", "/").removeprefix("./").rstrip("/") for pattern in exclude]
+
+
+def _matches(patterns: Sequence[str], *spellings: str) -> bool:
     return any(fnmatchcase(spelling.lower(), pattern) for pattern in patterns for spelling in spellings)
 
 

@@ -13,7 +13,7 @@ from album_caption.errors import AlbumError
 from album_caption.library.tags.hashtags import fits
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.read import read_photos
-from album_caption.photos.scan import is_excluded, scan_paths
+from album_caption.photos.scan import excluded, scan_paths
 from album_caption.progress import Progress
 from album_caption.sheets import Row, read_csv, read_json_lines
 from album_caption.store.cache import Cache
@@ -48,8 +48,8 @@ def read_posts(
     is_table = extension(source.name) in TABLES
     rows = read_csv(source, ["file"], ["tags"]) if is_table else read_json_lines(source, ["file"])
     listed = [(_path(row, source.parent), *_text_and_tags(row)) for row in rows]
-    listed = [entry for entry in listed if not is_excluded(Path(os.path.relpath(entry[0], source.parent)), exclude)]
-    present = {path: os.path.isfile(path) for path, _, _ in listed}  # noqa: PTH113
+    left_out = excluded((path for path, _, _ in listed), source.parent, exclude)
+    present = {path: os.path.isfile(path) for path, _, _ in listed if path not in left_out}  # noqa: PTH113
     read = list(read_photos(scan_paths([path for path in present if present[path]]), cache, progress))
     photos = {item.file: item for item in read if isinstance(item, Photo)}
     skipped = [Skipped(path.as_posix(), "no such file") for path in present if not present[path]]
