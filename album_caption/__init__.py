@@ -1,6 +1,6 @@
 """Titles, descriptions, tags and captions for folders of photos, on your own machine."""
 
-from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person, Photo, Skipped
+from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person
 from album_caption.api import people
 from album_caption.api.albums import describe, describe_all, describe_trips
 from album_caption.api.crawl import crawl
@@ -8,13 +8,14 @@ from album_caption.api.interests import interests
 from album_caption.api.photos import caption, find_events, inspect
 from album_caption.api.recommend import learn_taste, recommend
 from album_caption.api.search import search, similar
-from album_caption.api.session import Session
 from album_caption.api.tags import learn_tags, suggest_tags
 from album_caption.api.undo import undo
 from album_caption.api.weights import build_weights
-from album_caption.api.writing import Writer
 from album_caption.errors import AlbumCaptionError
 from album_caption.options import Options
+from album_caption.photo import Photo, Skipped
+from album_caption.publishing import Writer
+from album_caption.session import Session
 
 __all__ = [
     "Album",

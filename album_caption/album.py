@@ -1,134 +1,28 @@
-"""The records that pass between the stages, and that the Python API returns."""
+"""The records of an album: its events, its key photos and its text. The Python API returns these."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from album_caption.english.lexicon import spelled
+from album_caption.facts import Place, Tag
+from album_caption.options import AlbumOptions, MachineOptions
+from album_caption.photo import Photo, Skipped
 
 UNKNOWN = "unknown"
-TWIN_OF = "the same photo as "
-"""Starts the reason for skipping a file that another stands for."""
-
-
-@dataclass(frozen=True, slots=True)
-class Stamp:
-    """A time as its source gives it."""
-
-    time: datetime
-    offset: int | None
-    """Seconds east of UTC, where the source says."""
-    source: str
-    is_utc: bool = False
-    """The source knows the instant only, so `time` is UTC and not the local time."""
-
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    """A part of a photo, by its centre and its size as shares of the photo's sides."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-    def is_on(self, other: "Box") -> bool:
-        return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
-
-    def edges(self, width: int, height: int) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom in a photo of this many pixels."""
-        left, right = (round((self.x + side * self.width / 2) * width) for side in (-1, 1))
-        top, bottom = (round((self.y + side * self.height / 2) * height) for side in (-1, 1))
-        return left, top, right, bottom
-
-
-@dataclass(frozen=True, slots=True)
-class Region:
-    """A person whom a photo's metadata names."""
-
-    name: str
-    box: Box | None = None
-    """Their face, on the pixels as they are stored."""
-
-
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """What a file and its sidecars say."""
-
-    stamp: Stamp | None = None
-    position: tuple[float, float] | None = None
-    size: tuple[int, int] | None = None
-    """Width and height, upright."""
-    camera: str | None = None
-    rating: float | None = None
-    favourite: bool = False
-    rejected: bool = False
-    """Rejected, archived or trashed by the owner."""
-    keywords: tuple[str, ...] = ()
-    seconds: float | None = None
-    """A video's length."""
-    content_ids: tuple[str, ...] = ()
-    """Identifiers that the still and the video of a Live Photo share."""
-    people: tuple[Region, ...] = ()
-    orientation: int | None = None
-    pinned: bool = False
-    captions: tuple[str, ...] = ()
-    """What people wrote of the photo, in any field."""
-    tag_paths: tuple[tuple[str, ...], ...] = ()
-    """Every tag in any field, each after its parents."""
-
-
-@dataclass(frozen=True, slots=True)
-class Photo:
-    path: Path = field(compare=False)
-    file: str
-    fingerprint: str
-    facts: Facts = field(default=Facts(), compare=False)
-    sidecars: tuple[str, ...] = field(default=(), compare=False)
-    taken: datetime | None = field(default=None, compare=False)
-    """Local time, after the album's clocks were reconciled."""
-    instant: float | None = field(default=None, compare=False)
-    """Seconds on a scale that all photos of the album share."""
-    twins: tuple[str, ...] = field(default=(), compare=False)
-    """The other files of this shot, such as its RAW."""
-
-    @property
-    def has_day_only(self) -> bool:
-        """Whether the time of day in `taken` is a mere midnight."""
-        return bool(self.facts.stamp and self.facts.stamp.source.endswith("(day only)"))
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    file: str
-    reason: str
-    is_twin: bool = False
-    """Nothing is wrong with the file; another one stands for it, or its owner does not want it shown."""
+COLLECTION_SPAN = timedelta(days=30)
+"""Trips that start further apart than this are separate occasions."""
 
 
 @dataclass(frozen=True, slots=True)
 class Vote:
+    """The class of an album or event."""
+
     name: str = UNKNOWN
     confidence: float = 0.0
     shares: tuple[tuple[str, float], ...] = ()
     """The leading classes and their shares of the vote."""
-    wording: str = ""
-    """For a user's class, whose name may mean nothing."""
-
-    @property
-    def tag(self) -> str:
-        """The class in words. Empty if it is unknown."""
-        return "" if self.name == UNKNOWN else self.wording or spelled(self.name.replace("_", " "))
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    name: str
-    relation: str = "in"
-    """The preposition that goes before the name: "in" or "near"."""
-
-    def __str__(self) -> str:
-        return f"{self.relation} {self.name}"
+    tag: str = ""
+    """The class as its weights file words it. Empty if the class is unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +44,8 @@ class Merit:
 
 @dataclass(frozen=True, slots=True)
 class Keyword:
+    """A word that was boosted in a photo's captions."""
+
     word: str
     weight: float
 
@@ -166,11 +62,13 @@ class Candidate:
     fault: str | None = None
     """What ruled it out, whatever its score."""
     doubts: tuple[str, ...] = ()
-    """Its nouns that neither the other candidates nor the photo bear out."""
+    """Its nouns that neither the other candidates nor the photo support."""
 
 
 @dataclass(frozen=True, slots=True)
 class KeyPhoto:
+    """A photo that was picked to stand for its event."""
+
     photo: Photo
     merit: Merit
     faces: int | None = None
@@ -181,7 +79,11 @@ class KeyPhoto:
     draft: str = ""
     keywords: tuple[Keyword, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+    """The model's captions, the winner first. They name nobody."""
     people: tuple[str, ...] = ()
+    """The named people in it, from left to right."""
+    portrait_of: str | None = None
+    """The one of them who is alone in it, and near enough for a caption to be about them."""
 
     @property
     def file(self) -> str:
@@ -189,20 +91,23 @@ class KeyPhoto:
 
     @property
     def sureness(self) -> float:
-        """How far the candidates bore the caption out, from 0 to 1. A caption without rivals is taken as sure."""
+        """How far the candidates agree with the caption, from 0 to 1. A caption without rivals counts as sure."""
         return self.candidates[0].agreement if len(self.candidates) > 1 else 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """A run of photos with no long pause in it."""
+
     id: str
     trip: int
     photos: tuple[Photo, ...]
     gap: float | None = None
     """The pause, in seconds, at which this event's stretch of the album was cut."""
-    place: Place | None = None
+    places: tuple[Place, ...] = ()
     vote: Vote = Vote()
     key_photos: tuple[KeyPhoto, ...] = ()
+    title: str = ""
     description: str = ""
 
     @property
@@ -219,21 +124,52 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Album:
-    folder: Path
-    events: tuple[Event, ...]
-    skipped: tuple[Skipped, ...] = ()
-    vote: Vote = Vote()
-    place: Place | None = None
-    themes: tuple[str, ...] = ()
-    """What the photos keep showing, commonest first: "koalas", "a lake"."""
+class Text:
+    """All that is said of an album."""
+
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
+    event_titles: dict[str, str] = field(default_factory=dict)
+    event_descriptions: dict[str, str] = field(default_factory=dict)
+    """Both by the event's id."""
+    captions: dict[str, str] = field(default_factory=dict)
+    """By the photo's file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Album:
+    """A folder's photos, the facts about them, and last the text that is worded from those facts."""
+
+    folder: Path
+    events: tuple[Event, ...]
+    skipped: tuple[Skipped, ...] = ()
+    options: AlbumOptions = field(default=AlbumOptions(), compare=False)
+    machine: MachineOptions = field(default=MachineOptions(), compare=False)
+    """What it was described with."""
+
+    name: str | None = None
+    """The words of its folder's name, if they mean something."""
+    vote: Vote = Vote()
+    places: tuple[Place, ...] = ()
+    themes: tuple[str, ...] = ()
+    """What the photos keep showing, commonest first: "koalas", "a lake"."""
+    things: tuple[tuple[str, float], ...] = ()
+    """What the captions name, each with its score as a tag."""
+    learned_tags: tuple[Tag, ...] = ()
+    """What the owner's tagger is sure of."""
     people: tuple[str, ...] = ()
-    """The named people that the text mentions, the most photographed first."""
+    """The named people whom it is about, the most photographed first."""
+    known_names: tuple[str, ...] = field(default=(), compare=False)
+    """Everyone whom the register or any of its files names, also a hidden one."""
     cover: str | None = None
     """The file of the key photo that stands for the whole album."""
+
+    title: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    worded: Text | None = field(default=None, compare=False, repr=False)
+    """The text as it was worded. Whatever differs from it has been corrected by the caller."""
 
     @property
     def photos(self) -> list[Photo]:
@@ -244,21 +180,49 @@ class Album:
         return [key for event in self.events for key in event.key_photos]
 
     @property
+    def all_places(self) -> list[Place]:
+        """Its own places and its events'."""
+        return [*self.places, *(place for event in self.events for place in event.places)]
+
+    @property
     def is_collection(self) -> bool:
         """Whether these are several occasions, weeks apart, and not the parts of one."""
         starts = [event.start for event in self.events if event.start]
-        is_long = bool(starts) and max(starts) - min(starts) > timedelta(days=30)
-        return is_long and len({event.trip for event in self.events if event.start}) > 1
+        trips = {event.trip for event in self.events if event.start}
+        return len(trips) > 1 and max(starts) - min(starts) > COLLECTION_SPAN
 
     @property
     def hidden(self) -> list[str]:
         """The files that were hidden, rejected, archived or trashed."""
-        return [item.file for item in self.skipped if item.is_twin and not item.reason.startswith(TWIN_OF)]
+        return [item.file for item in self.skipped if item.is_withheld]
+
+    @property
+    def text(self) -> Text:
+        """The text that the album has now."""
+        return Text(
+            self.title,
+            self.description,
+            tuple(self.tags),
+            {event.id: event.title for event in self.events},
+            {event.id: event.description for event in self.events},
+            {key.file: key.caption for key in self.key_photos},
+        )
+
+    def with_text(self, text: Text) -> "Album":
+        events = []
+        for event in self.events:
+            keys = tuple(replace(key, caption=text.captions[key.file]) for key in event.key_photos)
+            title, description = text.event_titles[event.id], text.event_descriptions[event.id]
+            events.append(replace(event, key_photos=keys, title=title, description=description))
+        return replace(self, events=tuple(events), title=text.title, description=text.description, tags=text.tags)
 
     def without(self, lost: Photo, reason: str) -> "Album":
-        events = (replace(event, photos=tuple(p for p in event.photos if p != lost)) for event in self.events)
-        skipped = (*self.skipped, Skipped(lost.file, reason))
-        return replace(self, events=tuple(event for event in events if event.photos), skipped=skipped)
+        """The album with this photo moved to the skipped files."""
+        events = []
+        for event in self.events:
+            if photos := tuple(photo for photo in event.photos if photo != lost):
+                events.append(replace(event, photos=photos))
+        return replace(self, events=tuple(events), skipped=(*self.skipped, Skipped(lost.file, reason)))
 
 
 @dataclass(frozen=True, slots=True)

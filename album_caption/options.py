@@ -1,24 +1,27 @@
-"""What the user can choose."""
+"""What the user can choose: `Options` as they give it, and the records that it is resolved into, once."""
 
 import os
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
+from album_caption.durations import parse_duration
 from album_caption.errors import UsageError
-
-PATHS = ("weights", "templates", "tagger")
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Length = Literal["short", "medium", "long"]
 Voting = Literal["zero-shot", "trained", "both"]
 Speed = Literal["precise", "default", "fast"]
 
+PATHS = ("weights", "templates", "tagger")
+LISTS = ("keywords", "shift", "exclude", "pin", "hide")
+_RENAMED = {"class_name": "class", "keywords": "keyword"}
+
 
 @dataclass(frozen=True, slots=True)
-class Options:
-    """Each field is the command-line option of the same name; `class_name` is `--class`."""
+class AlbumOptions:
+    """How one album is described. The values here are the defaults."""
 
     key_photos: int | None = None
     boost: float = 2.5
@@ -32,89 +35,153 @@ class Options:
     faces: bool = True
     weights: Path | None = None
     templates: Path | None = None
-    model: str | None = None
-    device: Device = "auto"
-    speed: Speed = "default"
     names: bool = True
     viewer: str | None = None
     pin: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
     tagger: Path | None = None
-    cluster: str | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("keywords", "shift", "exclude", "pin", "hide"):
-            value = getattr(self, name)
-            items = tuple(map(_as_text, value if isinstance(value, list | tuple) else (value,)))
-            self._check(name, all(isinstance(i, str) and i.strip() for i in items), "text or a list of texts")
-            object.__setattr__(self, name, tuple(item.strip() for item in items))
-        for name in PATHS:
-            value = getattr(self, name)
-            self._check(name, isinstance(value, str | Path | None), "a path")
-            object.__setattr__(self, name, Path(os.path.expanduser(value)) if value else None)  # noqa: PTH111  Path's own raises for "~typo".
-        for name, choices in (("length", Length), ("device", Device), ("speed", Speed)):
-            check_choice(name, getattr(self, name), choices)
-        count = self.key_photos
-        self._check("key_photos", count is None or (type(count) is int and count > 0), "a whole number from 1")
-        self._check("tags", type(self.tags) is int and self.tags >= 0, "a whole number from 0")
-        self._check("boost", type(self.boost) in (int, float) and 0 <= self.boost <= 20, "a number from 0 to 20")
-        self._check("class_name", isinstance(self.class_name, str | None), "the name of a class")
-        object.__setattr__(self, "viewer", _as_text(self.viewer))
-        self._check("viewer", isinstance(self.viewer, str | None), "a name or a photo")
-        object.__setattr__(self, "viewer", self.viewer and os.path.expanduser(self.viewer))  # noqa: PTH111
-        self._check("cluster", self.cluster is None or bool(self.cluster), "a Ray address, or local")
-        for name in ("faces", "names"):
-            self._check(name, isinstance(getattr(self, name), bool), "true or false")
-        self._check("gap", self.gap is None or (self.gap_seconds or 0) > 0, "a time such as 90m, 6h or 2d")
-        self._check("shift", len(self.shifts) == len(self.shift), "like 'Canon=+1h', once for each camera")
-
-    def _check(self, name: str, is_valid: bool, expected: str) -> None:
-        if not is_valid:
-            value = getattr(self, name)
-            shown = ", ".join(map(repr, value)) if isinstance(value, tuple) else repr(value)
-            raise UsageError(f"{KEYS.get(name, name)} must be {expected}, not {shown}")
 
     @property
     def gap_seconds(self) -> float | None:
-        return _seconds(self.gap) if isinstance(self.gap, str) else None
+        return parse_duration(self.gap) if self.gap else None
 
     @property
     def shifts(self) -> dict[str, float]:
-        """Seconds to add, by lower-case part of a camera's name."""
-        pairs = (text.rpartition("=") for text in self.shift)
-        parsed = ((camera.strip().lower(), _seconds(amount)) for camera, _, amount in pairs)
-        return {camera: seconds for camera, seconds in parsed if camera and seconds is not None}
+        """Seconds to add to a camera's clock, by a lower-case part of the camera's name."""
+        shifts = {}
+        for text in self.shift:
+            camera, _, amount = text.rpartition("=")
+            seconds = parse_duration(amount)
+            if camera.strip() and seconds is not None:
+                shifts[camera.strip().lower()] = seconds
+        return shifts
 
 
-def _as_text(value: Any) -> Any:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+@dataclass(frozen=True, slots=True)
+class MachineOptions:
+    """Which models run, and where. An album's settings cannot choose these."""
+
+    model: str | None = None
+    device: Device = "auto"
+    speed: Speed = "default"
+    cluster: str | None = None
+
+
+Resolved = TypeVar("Resolved", AlbumOptions, MachineOptions)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the caller chose. A field that is None is left to the album's settings, and then to its default.
+
+    Each field is the command-line option of the same name; `class_name` is `--class`.
+    """
+
+    key_photos: int | None = None
+    boost: float | None = None
+    tags: int | None = None
+    length: Length | None = None
+    class_name: str | None = None
+    keywords: tuple[str, ...] | None = None
+    gap: str | None = None
+    shift: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] | None = None
+    faces: bool | None = None
+    weights: Path | None = None
+    templates: Path | None = None
+    model: str | None = None
+    device: Device | None = None
+    speed: Speed | None = None
+    names: bool | None = None
+    viewer: str | None = None
+    pin: tuple[str, ...] | None = None
+    hide: tuple[str, ...] | None = None
+    tagger: Path | None = None
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in self.chosen().items():
+            object.__setattr__(self, name, _checked(name, value))
+
+    def chosen(self) -> dict[str, Any]:
+        """The fields that have a value, by name."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def overriding(self, earlier: "Options") -> "Options":
+        return replace(earlier, **self.chosen())
+
+    @property
+    def album(self) -> AlbumOptions:
+        """These options over the defaults. `settings.album_options` puts the album's settings in between."""
+        return self._resolved(AlbumOptions)
+
+    @property
+    def machine(self) -> MachineOptions:
+        return self._resolved(MachineOptions)
+
+    def _resolved(self, record: type[Resolved]) -> Resolved:
+        names = {field.name for field in fields(record)}
+        return record(**{name: value for name, value in self.chosen().items() if name in names})
+
+
+def combine(options: Options | None, keywords: dict[str, Any]) -> Options:
+    """The options of a call to the Python API, whose keyword arguments override its `Options`."""
+    return Options(**keywords).overriding(options or Options())
+
+
+def option_name(field: str) -> str:
+    """A field's name on the command line and in an album's settings."""
+    return _RENAMED.get(field, field.replace("_", "-"))
+
+
+def _checked(name: str, value: Any) -> Any:
+    """The value in its normal form. Raises UsageError if the option cannot have it."""
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+
+    def require(is_valid: object, expected: str) -> None:
+        if not is_valid:
+            shown = ", ".join(map(repr, value)) if isinstance(value, tuple) else repr(value)
+            raise UsageError(f"{option_name(name)} must be {expected}, not {shown}")
+
+    if name in LISTS:
+        items = value if isinstance(value, list | tuple) else [value]
+        value = tuple(os.fspath(item) if isinstance(item, os.PathLike) else item for item in items)
+        require(all(isinstance(item, str) and item.strip() for item in value), "text or a list of texts")
+        value = tuple(item.strip() for item in value)
+    # Path's own expanduser raises for "~typo".
+    if name in PATHS:
+        require(isinstance(value, str), "a path")
+        return Path(os.path.expanduser(value)) if value else None  # noqa: PTH111
+    match name:
+        case "viewer":
+            require(isinstance(value, str), "a name or a photo")
+            return os.path.expanduser(value)  # noqa: PTH111
+        case "length" | "device" | "speed":
+            check_choice(name, value, {"length": Length, "device": Device, "speed": Speed}[name])
+        case "key_photos":
+            require(type(value) is int and value > 0, "a whole number from 1")
+        case "tags":
+            require(type(value) is int and value >= 0, "a whole number from 0")
+        case "boost":
+            require(type(value) in (int, float) and 0 <= value <= 20, "a number from 0 to 20")
+        case "class_name":
+            require(isinstance(value, str), "the name of a class")
+        case "cluster":
+            require(value, "a Ray address, or local")
+        case "faces" | "names":
+            require(isinstance(value, bool), "true or false")
+        case "gap":
+            require(isinstance(value, str) and (parse_duration(value) or 0) > 0, "a time such as 90m, 6h or 2d")
+        case "shift":
+            require(len(AlbumOptions(shift=value).shifts) == len(value), "like 'Canon=+1h', once for each camera")
+    return value
 
 
 def is_photo_name(viewer: str) -> bool:
     """Whether the viewer is given by a photo. "Ana M. Lima" is a name, and so is that of a folder nearby."""
     return bool(re.search(r"(?i)\.(jpe?g|png|hei[cf]|webp|avif|tiff?)$", viewer)) or os.path.isfile(viewer)  # noqa: PTH113
-
-
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_AMOUNT = r"(\d{1,6}(?:\.\d+)?)(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)"
-
-
-def _seconds(text: str) -> float | None:
-    text = text.lower().replace(" ", "")
-    if not re.fullmatch(f"[+-]?(?:{_AMOUNT})+", text):
-        return None
-    total = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_AMOUNT, text))
-    return -total if text.startswith("-") else total
-
-
-# The model, device and speed belong to the machine, and the viewer to the moment, so an album's file sets none.
-KEYS = {
-    "key_photos": "key-photos",
-    "class_name": "class",
-    "keywords": "keyword",
-    **{name: name for name in (*"boost tags length gap shift exclude faces names pin hide".split(), *PATHS)},
-}
-"""Each option's key in an album's settings."""
 
 
 def check_top(top: object) -> None:
@@ -123,11 +190,6 @@ def check_top(top: object) -> None:
 
 
 def check_choice(name: str, value: object, choices: object) -> None:
-    """`choices` is a Literal type."""
+    """Raise UsageError unless the value is one of `choices`, which is a Literal type."""
     if value not in get_args(choices):
         raise UsageError(f"{name} must be {' or '.join(get_args(choices))}, not {value!r}")
-
-
-def changed(options: Options) -> dict[str, Any]:
-    """The fields that differ from their defaults."""
-    return {f.name: value for f in fields(Options) if (value := getattr(options, f.name)) != f.default}

@@ -1,91 +1,121 @@
-"""The method: from an album's photos to its text."""
+"""The method. An album is data until the last step:
+
+1. Facts and choices, here. Each stage is a folder, and asks the `Models` of models/protocol.py.
+   The pretrained models are the rows of models/specs.py.
+2. The owner's corrections, in story/corrections.py.
+3. The plan of what to say, in story/plan.py.
+4. Redaction, which drops the facts that an audience may not see, in story/redaction.py.
+5. Wording, by a folder of language/.
+6. Files, by the table of writers in export/writers.py.
+
+The result of step 1 is cached. `tell` in story/telling.py runs steps 2 to 5, anew for each call and audience.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from album_caption.album import Album, Photo, Skipped
-from album_caption.classes import load_weights
-from album_caption.events.classify import classify
+from album_caption.album import Album
+from album_caption.cache import Cache
+from album_caption.captions.key_captions import VanishedError, caption_key_photos, draft_captions, gather_evidence
+from album_caption.captions.things import score_things
+from album_caption.classes.classify import classify
+from album_caption.classes.hints import hinted_classes
+from album_caption.classes.things import label_things, themes_of
+from album_caption.classes.vote import cast_ballots
+from album_caption.classes.weights import load_weights
+from album_caption.events.library_check import library_warning
 from album_caption.events.split import split_events
-from album_caption.events.vote import cast_ballots
 from album_caption.identity.cast import Casting
-from album_caption.models.cached import Models
-from album_caption.models.hub import ENCODER
-from album_caption.models.looks import Looks
-from album_caption.options import Options
-from album_caption.photos.folder import no_photos
-from album_caption.summary.cover import choose_cover
-from album_caption.summary.key_photos import Picker
-from album_caption.words.captions import VanishedError, caption_key_photos, draft_captions, gather_evidence
-from album_caption.words.compose import compose
-from album_caption.words.folder_name import hinted_classes
-from album_caption.words.mentions import unless_named
-from album_caption.words.names import with_names_in_captions, with_people
-from album_caption.words.tags import derive_tags
-from album_caption.words.templates import Templates
-from album_caption.words.things import sight_things, themes_of
+from album_caption.identity.known import known_people, names_in
+from album_caption.identity.main_people import with_people
+from album_caption.key_photos.cover import choose_cover
+from album_caption.key_photos.picker import Picker
+from album_caption.language.english.folder_name import meaningful_name
+from album_caption.language.english.templates import Templates
+from album_caption.models.embeddings import Embeddings
+from album_caption.models.protocol import Models, by_photo
+from album_caption.models.specs import ENCODER
+from album_caption.options import AlbumOptions, Options
+from album_caption.photo import Skipped
+from album_caption.photos.folder import no_photos, read_album
+from album_caption.photos.marks import apply_marks
+from album_caption.photos.scan import Found
+from album_caption.places.locate import locate
+from album_caption.progress import Progress
 
 
 class Pipeline:
-    def __init__(self, options: Options, models: Models) -> None:
-        self._options, self._models = options, models
+    def __init__(self, options: AlbumOptions, models: Models, cache: Cache, progress: Progress) -> None:
+        self._options, self._models, self._cache, self._progress = options, models, cache, progress
         # Whatever the user may have got wrong is opened before any model is.
+        Templates(options.templates)
         self._weights = load_weights(options.weights, str(ENCODER))
-        self._templates = Templates(options.templates)
         self._class_name = options.class_name and self._weights.class_named(options.class_name)
+        self._tagger = None
+        if options.tagger:
+            from album_caption.learn.tags.tagger import Tagger
 
-    def describe(self, folder: Path, name: str | None, photos: Sequence[Photo], skipped: list[Skipped]) -> Album:
-        """All the photos as one album. `name` is the folder's, if it means something."""
-        casting = Casting(photos, self._options, self._models)
-        album, looks = self._split(folder, photos, skipped)
-        return self._write_despite_losses(album, name, looks, casting)
+            self._tagger = Tagger.load(options.tagger)
 
-    def describe_trips(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> Iterator[Album]:
-        casting = Casting(photos, self._options, self._models)
-        whole, looks = self._split(folder, photos, skipped)
-        for trip, events in groupby(whole.events, key=lambda event: event.trip):
-            album = Album(folder, tuple(events), whole.skipped if trip == 1 else ())
-            yield self._write_despite_losses(album, None, looks, casting)
+    def run(self, folder: Path, found: Sequence[Found | Skipped], chosen: Options, *, by_trip: bool) -> Iterator[Album]:
+        """Yield the facts of the folder as one album, or of each of its trips."""
+        options, progress = self._options, self._progress
+        photos, skipped = read_album(folder, found, options, self._cache, progress)
+        known_names = sorted({*known_people().names.values(), *names_in(photos)})
+        photos, hidden = apply_marks(folder, photos, options, chosen.album.pin + chosen.album.hide, progress)
+        casting = Casting(photos, options, self._models, progress)
+        if not by_trip and (warning := library_warning(folder, photos, options.gap_seconds)):
+            progress.note(warning)
 
-    def _split(self, folder: Path, photos: Sequence[Photo], skipped: list[Skipped]) -> tuple[Album, Looks]:
-        looks, unreadable = self._models.look(photos)
-        if not looks:
+        embeddings, unreadable = by_photo(photos, self._models.embed_photos(photos))
+        skipped = sorted([*skipped, *hidden, *unreadable], key=lambda item: item.file)
+        if not embeddings:
             raise no_photos(folder, unreadable + skipped)
-        events = split_events(list(looks), self._options.gap_seconds, looks)
-        return Album(folder, tuple(events), tuple(sorted(skipped + unreadable, key=lambda item: item.file))), looks
+        events = split_events(list(embeddings), options.gap_seconds, embeddings)
+        whole = Album(folder, tuple(events), tuple(skipped), options, known_names=tuple(known_names))
+        for album in _trips(whole) if by_trip else [replace(whole, name=meaningful_name(folder))]:
+            yield self._gather_despite_losses(album, embeddings, casting)
 
-    def _write(self, album: Album, name: str | None, looks: Looks, casting: Casting) -> Album:
+    def _gather(self, album: Album, embeddings: Embeddings, casting: Casting) -> Album:
         options, models, weights = self._options, self._models, self._weights
-        hints, unsaid = hinted_classes(name, weights), None if options.names else casting.known_names
+        hints = hinted_classes(album.name, weights)
 
-        # The album: its class, its people and its key photos.
-        ballots = cast_ballots(album.photos, looks, weights)
-        album = classify(album, ballots, weights, hints, self._class_name)
-        picker = Picker(album.events, looks, ballots, weights)
+        # What it is, where it is, who is in it, and its key photos.
+        ballots = cast_ballots(album.photos, embeddings, weights)
+        album = locate(classify(album, ballots, weights, hints, self._class_name))
+        picker = Picker(album.events, embeddings, ballots, weights)
         cast = casting.cast(album.photos, album.photos if options.viewer else picker.shortlist(options.key_photos))
         album = replace(album, events=tuple(picker.pick(options.key_photos, cast)))
 
-        # The keywords: from drafts, which also get their say in the class.
-        drafts = draft_captions(album, looks, models)
-        ballots |= cast_ballots(list(drafts), looks, weights, drafts)
+        # The keywords come from drafts, which also get their say in the class.
+        drafts = draft_captions(album, embeddings, models)
+        ballots |= cast_ballots(list(drafts), embeddings, weights, drafts)
         album = classify(album, ballots, weights, hints, self._class_name)
-        sightings = sight_things(album.photos, looks, weights)
-        evidence = gather_evidence(album, drafts, looks, ballots, sightings, weights, options, models)
+        labels = label_things(album.photos, embeddings, weights)
+        evidence = gather_evidence(album, drafts, embeddings, ballots, labels, weights, options, models)
 
-        # The text.
         album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
-        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, sightings))
-        album = with_people(album, cast) if options.names else album
-        album = compose(album, unless_named(name, unsaid), options.length, weights, self._templates)
-        album = replace(album, tags=derive_tags(album, evidence, options.keywords, weights, options.tags, unsaid))
-        return with_names_in_captions(album, cast) if options.names else album
+        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, labels))
+        album = with_people(replace(album, things=score_things(album, evidence)), cast)
+        if self._tagger:
+            from album_caption.learn.tags.album import learned_tags
 
-    def _write_despite_losses(self, album: Album, name: str | None, looks: Looks, casting: Casting) -> Album:
+            album = replace(album, learned_tags=learned_tags(album, self._tagger, models))
+        return album
+
+    def _gather_despite_losses(self, album: Album, embeddings: Embeddings, casting: Casting) -> Album:
+        """Start again without any photo that can no longer be read when its turn to be captioned comes."""
         while album.events:
             try:
-                return self._write(album, name, looks, casting)
+                return self._gather(album, embeddings, casting)
             except VanishedError as error:
                 album = album.without(error.photo, error.reason)
         raise no_photos(album.folder, list(album.skipped))
+
+
+def _trips(whole: Album) -> Iterator[Album]:
+    """One album for each trip. The skipped files are listed with the first."""
+    for trip, events in groupby(whole.events, key=lambda event: event.trip):
+        yield replace(whole, events=tuple(events), skipped=whole.skipped if trip == 1 else ())

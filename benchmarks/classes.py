@@ -21,15 +21,15 @@ from speed import OURS, built, measure
 from table import header, row
 
 import album_caption
-from album_caption.api.session import SHARED
-from album_caption.classes import load_weights
-from album_caption.corpus.gather import gather
-from album_caption.corpus.sifting import sift
-from album_caption.corpus.training import train
-from album_caption.events import vote
-from album_caption.fusion import image_features, neutral_text, text_features
-from album_caption.models.hub import ENCODER
+from album_caption.classes import vote
+from album_caption.classes.corpus.gather import gather
+from album_caption.classes.corpus.sifting import sift
+from album_caption.classes.corpus.training import train
+from album_caption.classes.fusion import image_features, neutral_text, text_features
+from album_caption.classes.weights import load_weights
 from album_caption.models.requests import Request
+from album_caption.models.specs import ENCODER
+from album_caption.session import SHARED
 
 DEFAULTS = load_weights(None, str(ENCODER))
 MODELS = SHARED.models(album_caption.Options())
@@ -70,11 +70,11 @@ def fusion(data, work):
 def album_votes(data, weights, *, with_drafts=False):
     """Each album's class, and the classes that are right for it."""
     for label in album_labels(data):
-        looks, _ = MODELS.look(list(album_caption.inspect(data / "albums" / label["album"])))
-        some = list(looks)[:: 1 + len(looks) // 6] if with_drafts else []
+        embeddings, _ = MODELS.look(list(album_caption.inspect(data / "albums" / label["album"])))
+        some = list(embeddings)[:: 1 + len(embeddings) // 6] if with_drafts else []
         drafts = {p: s[0].text for p, s in zip(some, MODELS.write([(p, [Request()]) for p in some]), strict=True)}
-        ballots = vote.cast_ballots(list(looks), looks, weights, drafts)
-        yield label["album"], vote.count_votes(list(looks), ballots, weights), label["event"].split("|")
+        ballots = vote.cast_ballots(list(embeddings), embeddings, weights, drafts)
+        yield label["album"], vote.count_votes(list(embeddings), ballots, weights), label["event"].split("|")
 
 
 def votes(data, work):
@@ -123,12 +123,12 @@ def own(data, work):
 
 def strays(data, work):
     """Each class gets five photos from other classes."""
-    looks, _ = MODELS.look(list(album_caption.inspect(data / "corpus")))
+    embeddings, _ = MODELS.look(list(album_caption.inspect(data / "corpus")))
     rng, counts = random.Random(0), np.zeros(4, int)
     for name in DEFAULTS.classes:
         theirs = [photo for photo in looks if photo.path.parent.name == name]
         planted = rng.sample([photo for photo in looks if photo not in theirs], 5)
-        kept = set(sift(theirs + planted, looks, DEFAULTS)[0])
+        kept = set(sift(theirs + planted, embeddings, DEFAULTS)[0])
         counts += [len(set(planted) - kept), len(planted), len(set(theirs) - kept), len(theirs)]
     header("Planted strays dropped", "Own photos dropped")
     row("{} of {}".format(*counts[:2]), "{} of {}".format(*counts[2:]))

@@ -19,8 +19,8 @@ from table import header, row
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from album_caption.corpus.crawl.pictures import Patterns, read_picture
-from tests.corpus.crawl_server import COMMONS, FLICKR, KEY, Server, picture
+from album_caption.classes.crawl.pictures import Patterns, read_picture
+from tests.classes.crawl_server import COMMONS, FLICKR, KEY, Server, picture
 
 CLASSES, DELAY_SECONDS, PHOTO_BYTES = ("regatta", "rowing"), 0.08, 150_000
 API = "import sys; from album_caption.api.crawl import crawl; a = sys.argv; crawl(a[1], a[2], int(a[3]), endpoint=a[4])"

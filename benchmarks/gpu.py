@@ -20,9 +20,9 @@ from table import header, row
 import album_caption
 from album_caption.models import steering
 from album_caption.models.captioner import Captioner
+from album_caption.models.captioning import SIDES
 from album_caption.models.device import choose_hardware
-from album_caption.models.requests import Request, Style
-from album_caption.models.writer import SIDES
+from album_caption.models.requests import DecodeSettings, Request
 
 PEER_FILES = 128
 """The peer's rate is taken on this many files; all would take a quarter of an hour."""
@@ -45,7 +45,7 @@ def compare(name, ours, theirs):
 def main(photos, count, sizes, work):
     hardware, fixed = choose_hardware("auto"), {"min_new_tokens": NEW_TOKENS}
     # No full stop is allowed before the last token, so no row ends early.
-    style = Style(openers=("A",), min_tokens=NEW_TOKENS, max_tokens=NEW_TOKENS)
+    style = DecodeSettings(openers=("A",), min_tokens=NEW_TOKENS, max_tokens=NEW_TOKENS)
     tokenizer = random_model.tokenizer(sizes["vocabulary"])
     ours = Captioner(random_model.model(sizes).to(hardware.dtype), tokenizer, hardware, style)
     # Random logits would also pass for names, at which a sentence is cut.

@@ -19,8 +19,8 @@ from PIL import Image, ImageDraw, ImageFilter
 from table import header, row
 
 import album_caption
-from album_caption.api.session import SHARED
-from album_caption.models.looks import vectors_of
+from album_caption.models.embeddings import vectors_of
+from album_caption.session import SHARED
 
 SYSTEMS = ("ours", "evenly spaced", "random")
 COVERS, REPEATS = 0.8, 0.88
@@ -53,10 +53,10 @@ def compare(data, work):
     figures = defaultdict(list)
     for folder in folders(data):
         photos, picks = selections(folder)
-        looks, _ = SHARED.models(album_caption.Options()).look(photos)
+        embeddings, _ = SHARED.models(album_caption.Options()).look(photos)
         for name, picked in picks.items():
-            vectors = vectors_of(picked, looks)
-            covered = ((vectors_of(photos, looks) @ vectors.T).max(1) >= COVERS).mean()
+            vectors = vectors_of(picked, embeddings)
+            covered = ((vectors_of(photos, embeddings) @ vectors.T).max(1) >= COVERS).mean()
             figures[name].append((covered, np.triu(vectors @ vectors.T >= REPEATS, 1).sum()))
         if folder.parent.name == "rolls":
             events = [len({event_of[folder.name, photo.file] for photo in some}) for some in (photos, *picks.values())]

@@ -19,7 +19,8 @@ import json, sys, torch
 from PIL import Image
 from tokenizers import Tokenizer
 from transformers import AutoModel, SiglipImageProcessorPil
-from album_caption.models.hub import ENCODER, fetch
+from album_caption.models.specs import ENCODER
+from album_caption.models.download import fetch
 from album_caption.progress import Progress
 folder, pairs = fetch(ENCODER, Progress()), json.load(open(sys.argv[1]))
 model, pixels = AutoModel.from_pretrained(folder), SiglipImageProcessorPil()

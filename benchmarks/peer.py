@@ -13,7 +13,6 @@ from PIL import Image, ImageOps
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from album_caption.models.device import choose_hardware
-from album_caption.models.hub import CAPTIONER
 
 PROMPT = "Provide a one-sentence caption for the provided image."
 NEW_TOKENS = 20

@@ -24,12 +24,12 @@ from speed import OURS, built, measure
 from table import header, row
 
 import album_caption
-from album_caption.album import Box
+from album_caption.identity.database import transaction
 from album_caption.identity.gallery import Gallery
 from album_caption.identity.grouping import group
 from album_caption.identity.register import Register
 from album_caption.models import faces
-from album_caption.store.people import transaction
+from album_caption.photo import Box
 
 PEER = """import sys, pathlib, face_recognition as f
 for path in sorted(pathlib.Path(sys.argv[1]).iterdir()): f.face_encodings(f.load_image_file(path))"""

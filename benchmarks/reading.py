@@ -17,9 +17,9 @@ from made_up_year import made_up_year
 from table import header, row
 
 import album_caption
-from album_caption.album import Facts, Photo, Stamp
 from album_caption.events.split import split_events
 from album_caption.export.json_format import photo_json
+from album_caption.photo import Metadata, Photo, Stamp
 from album_caption.photos.clocks import set_clocks
 
 MIN_BOUNDARIES, FIXED_GAP = 5, 36 * 3600
@@ -71,7 +71,7 @@ def split(rows, gap=None):
     """Each row's event and trip, from its time and position."""
     names = [f"{number:06}" for number in range(len(rows))]
     photos = [
-        Photo(Path(n), n, n, Facts(Stamp(row[0], None, "exif"), row[1])) for n, row in zip(names, rows, strict=True)
+        Photo(Path(n), n, n, Metadata(Stamp(row[0], None, "exif"), row[1])) for n, row in zip(names, rows, strict=True)
     ]
     return levels(split_events(set_clocks(photos, {}), gap), names)
 

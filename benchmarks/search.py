@@ -21,9 +21,9 @@ from table import header, row
 
 from album_caption import Options
 from album_caption.api import search as api
-from album_caption.api.session import SHARED
-from album_caption.library import details, meaning, objects
-from album_caption.library.index import Method
+from album_caption.retrieval import details, meaning, objects
+from album_caption.retrieval.index import Method
+from album_caption.session import SHARED
 from album_caption.vectors import unit
 
 ORIGINALS = 100

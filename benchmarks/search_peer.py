@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from transformers import AutoTokenizer, SiglipImageProcessorPil, SiglipTextModel, SiglipVisionModel, logging
 
 from album_caption.models.device import choose_hardware
-from album_caption.models.hub import ENCODER
+from album_caption.models.specs import ENCODER
 
 BATCH, TOP = 16, 10
 SOURCE = {"pretrained_model_name_or_path": ENCODER.name, "revision": ENCODER.revision}

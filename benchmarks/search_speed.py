@@ -15,9 +15,9 @@ from speed import HERE, OURS, built, compare, measure
 from table import header, row
 
 from album_caption import Options, Session
-from album_caption.library import meaning
-from album_caption.library.index import Query, open_index
-from album_caption.library.ranking import rank_files
+from album_caption.retrieval import meaning
+from album_caption.retrieval.index import Query, open_index
+from album_caption.retrieval.ranking import rank_files
 from album_caption.vectors import unit
 
 PEER = [sys.executable, HERE / "search_peer.py"]

@@ -18,7 +18,7 @@ from pathlib import Path
 import photo_sets
 from table import header, row
 
-from album_caption.store.cache import Cache
+from album_caption.cache import Cache
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "album_caption"]

@@ -13,10 +13,11 @@ from PIL import Image
 from table import header, row
 
 import album_caption
-from album_caption.models import cached, writer
-from album_caption.models.looks import glance
+from album_caption.models import cached
+from album_caption.models import captioning as writer
+from album_caption.models.captioning import CPU_ROWS, SIDES
+from album_caption.models.embeddings import glance
 from album_caption.models.requests import Request
-from album_caption.models.writer import CPU_ROWS, SIDES
 
 # Weights in the linear layers of a vision tower, of the language model, and of its head.
 TOWER, LANGUAGE, HEAD = 85e6, 315e6, 47e6

@@ -13,8 +13,8 @@ from sklearn.linear_model import RidgeCV
 from table import header, row
 
 from album_caption import Options, Session
-from album_caption.library.tags.posts import read_posts
-from album_caption.library.tags.tagger import Tagger, choose_posts, labels_of, meanings_of, read_content
+from album_caption.learn.tags.posts import read_posts
+from album_caption.learn.tags.tagger import Tagger, choose_posts, labels_of, meanings_of, read_content
 
 SETS = ("hashtags", "tags")
 FEW, DRAWS, DRAFTED = 48, 5, 288

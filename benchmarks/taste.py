@@ -59,8 +59,8 @@ def figures(score, users):
 
 
 def methods(names, content, histories, progress):
-    from album_caption.library.taste.network import Design
-    from album_caption.library.taste.recommender import Taste
+    from album_caption.learn.taste.network import Design
+    from album_caption.learn.taste.recommender import Taste
 
     def ranker(taste):
         albums = taste.encode(names, content)
@@ -78,8 +78,8 @@ def methods(names, content, histories, progress):
 
 def main(data, work, parts):
     from album_caption import Options, Session
-    from album_caption.library.taste.albums import list_albums, read_albums
-    from album_caption.library.taste.likes import read_likes
+    from album_caption.learn.taste.albums import list_albums, read_albums
+    from album_caption.learn.taste.likes import read_likes
 
     (library, likes), models = build_library(data, work), Session().models(Options())
     names, content = read_albums(library, list_albums(library, ()), models)

@@ -19,8 +19,8 @@ from speed import OURS, built, measure
 from table import header, row
 
 from album_caption import Album, Options, Session, describe
-from album_caption.api.writing import Writer
-from album_caption.store.records import pack, unpack
+from album_caption.publishing import Writer
+from album_caption.serialization import pack, unpack
 
 FORMATS = ("html", "xmp", "hugo", "sigal", "markdown", "json", "txt")
 PHOTOS, COPIES = 50, 100

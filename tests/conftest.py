@@ -4,7 +4,9 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from album_caption import Session
 from album_caption.bundled import RESOURCES
+from tests.fake_models import FakeModels
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -37,3 +39,13 @@ def pytest_runtest_setup(item):
 
         if not torch.cuda.is_available():
             pytest.skip("needs a CUDA device")
+
+
+@pytest.fixture
+def fake(tmp_path_factory, monkeypatch):
+    """Fake models in place of the real ones for every session of this process, with an empty cache and register."""
+    monkeypatch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("ALBUM_CAPTION_DATA", str(tmp_path_factory.mktemp("data")))
+    models = FakeModels()
+    monkeypatch.setattr(Session, "uncached_models", lambda session, machine: session._given or models)
+    return models

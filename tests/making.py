@@ -11,10 +11,11 @@ import numpy as np
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
-from album_caption.album import Candidate, Facts, KeyPhoto, Merit, Photo, Stamp
-from album_caption.classes import load_weights
-from album_caption.models.hub import ENCODER
-from album_caption.models.looks import Look
+from album_caption.album import Candidate, KeyPhoto, Merit
+from album_caption.classes.weights import load_weights
+from album_caption.models.embeddings import Embedding
+from album_caption.models.specs import ENCODER
+from album_caption.photo import Metadata, Photo, Stamp
 from album_caption.photos.clocks import set_clocks
 
 FILES = Path(__file__).parent / "files"
@@ -37,8 +38,11 @@ def red_corner(image):
     return ["top left", "top right", "bottom left", "bottom right"][(quarters[:, 0] - quarters[:, 2]).argmax()]
 
 
-def exif(taken=None, offset=None, position=None, camera=None, orientation=None):
+def exif(taken=None, offset=None, position=None, camera=None, orientation=None, shows=None):
+    """`shows` is what the fake models see in the photo, such as "a beach"."""
     tags = Image.Exif()
+    if shows:
+        tags[Base.Software] = shows
     if taken:
         text = taken if isinstance(taken, str) else f"{taken:%Y:%m:%d %H:%M:%S}"
         tags[IFD.Exif] = {Base.DateTimeOriginal: text} | ({Base.OffsetTimeOriginal: offset} if offset else {})
@@ -73,15 +77,15 @@ def xmp(body="", attributes=""):
     )
 
 
-def photo(name, time=None, offset=None, *, source="exif", is_utc=False, **facts):
+def photo(name, time=None, offset=None, *, source="exif", is_utc=False, **metadata):
     """`time` is a datetime, or hours after START."""
     time = START + timedelta(hours=time) if isinstance(time, int | float) else time
     stamp = Stamp(time, offset and offset * 3600, source, is_utc) if time else None
-    return Photo(Path(name), name, name, Facts(stamp, **facts), taken=time)
+    return Photo(Path(name), name, name, Metadata(stamp, **metadata), taken=time)
 
 
-def timeline(hours, **facts):
-    return set_clocks([photo(f"p{index}.jpg", hour, **facts) for index, hour in enumerate(hours)], {})
+def timeline(hours, **metadata):
+    return set_clocks([photo(f"p{index}.jpg", hour, **metadata) for index, hour in enumerate(hours)], {})
 
 
 def look(*texts, noise=0.0, sharpness=50.0, seed=0, light=0.5):
@@ -89,7 +93,7 @@ def look(*texts, noise=0.0, sharpness=50.0, seed=0, light=0.5):
     vector = WEIGHTS.centre + 0.3 * sum(WEIGHTS.vectors[f"a photo of {text}"] - ANY_TEXT for text in texts)
     vector = vector + noise * np.random.default_rng(seed).normal(size=len(vector)) / len(vector) ** 0.5
     outline = light * np.random.default_rng([seed, zlib.crc32(repr(texts).encode())]).uniform(0.9, 1.1, 64)
-    return Look(vector / np.linalg.norm(vector), sharpness, outline)
+    return Embedding(vector / np.linalg.norm(vector), sharpness, outline)
 
 
 def key(of, caption):

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from album_caption import AlbumCaptionError, Options, describe, describe_trips, find_events
-from album_caption.api.session import SHARED
 from album_caption.models import faces
+from album_caption.session import SHARED
 from album_caption.settings import remember
 from tests.making import FILES, PARIS, START, save, xmp
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from album_caption import Album, Options, Session, Skipped, describe, describe_all
-from album_caption.api.many import side_by_side
 from album_caption.errors import AlbumError
+from album_caption.many_albums import side_by_side
 from tests.making import FILES, command
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from album_caption.api.session import Session
-from album_caption.corpus.crawl import MAX_PER_CLASS, Crawled, Source
+from album_caption.classes.crawl import MAX_PER_CLASS, Crawled, Source
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import check_choice
+from album_caption.session import Session
 
 if TYPE_CHECKING:
-    from album_caption.corpus.crawl.run import Access
+    from album_caption.classes.crawl.run import Access
 
 PER_CLASS = 100
 
@@ -36,9 +36,9 @@ def crawl(
     `contact`, `key` and `endpoint` default to ALBUM_CAPTION_CONTACT, FLICKR_API_KEY and ALBUM_CAPTION_CRAWL_ENDPOINT.
     `on_class` gets each class's result as soon as it is known.
     """
-    from album_caption.classes import default_classes
-    from album_caption.corpus.class_list import CLASSES_FILE, read_classes
-    from album_caption.corpus.crawl.run import crawl_classes
+    from album_caption.classes.corpus.class_list import CLASSES_FILE, read_classes
+    from album_caption.classes.crawl.run import crawl_classes
+    from album_caption.classes.weights import default_classes
 
     if type(per_class) is not int or not 0 < per_class <= MAX_PER_CLASS:
         raise UsageError(f"per-class must be a whole number from 1 to {MAX_PER_CLASS:,}, not {per_class!r}")
@@ -61,8 +61,8 @@ def crawl(
 
 
 def _access(source: Source, contact: str | None, key: str | None, endpoint: str | None) -> "Access":
-    from album_caption.corpus.crawl import commons, flickr
-    from album_caption.corpus.crawl.run import Access
+    from album_caption.classes.crawl import commons, flickr
+    from album_caption.classes.crawl.run import Access
 
     check_choice("source", source, Source)
     service = flickr.FLICKR if source == "flickr" else commons.COMMONS

@@ -6,11 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from album_caption.album import Person, Photo, Skipped
+from album_caption.album import Person
 from album_caption.api.photos import Paths, inspect
-from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.store.people import register_path, transaction
+from album_caption.identity.database import register_path, transaction
+from album_caption.photo import Photo, Skipped
+from album_caption.session import SHARED, Session
 
 if TYPE_CHECKING:
     from album_caption.identity.register import Entry, Register
@@ -125,7 +126,7 @@ def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:
     """A JPEG or PNG of these people's faces, readable by its owner alone."""
     from album_caption.identity import sheet
     from album_caption.identity.register import Register
-    from album_caption.photos.media import read_facts
+    from album_caption.photos.media import read_metadata
 
     sheet.check_target(Path(path))
     with transaction() as db:
@@ -133,7 +134,7 @@ def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:
     sheet.write_sheet(Path(path), rows)
     with transaction(writes=True) as db:
         # A sheet left among the photos must not be scanned as a photo of everyone.
-        Register(db).note_photo(read_facts(str(path))[0], Path(path))
+        Register(db).note_photo(read_metadata(str(path))[0], Path(path))
 
 
 def _add(paths: Paths, exclude: Sequence[str], session: Session, *, again: bool = False) -> list[Photo]:
@@ -143,9 +144,9 @@ def _add(paths: Paths, exclude: Sequence[str], session: Session, *, again: bool 
 
     faces.require()
     read = list(inspect(paths, exclude=exclude, session=session))
-    photos = [item for item in read if isinstance(item, Photo) and not item.facts.rejected]
+    photos = [item for item in read if isinstance(item, Photo) and not item.metadata.rejected]
     # A copy in another album is listed too, but a RAW file's JPEG stands for it.
-    shots = {photo.fingerprint: photo.facts for photo in count_once(photos)[0]}
+    shots = {photo.fingerprint: photo.metadata for photo in count_once(photos)[0]}
     photos = [Photo(p.path, p.file, p.fingerprint, shots[p.fingerprint]) for p in photos if p.fingerprint in shots]
     for item in [
         *(item for item in read if isinstance(item, Skipped)),

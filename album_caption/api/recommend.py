@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from album_caption.api.photos import Paths
-from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options, changed, check_top
-from album_caption.settings import options_for
+from album_caption.options import Options, check_top, combine
+from album_caption.session import SHARED, Session
+from album_caption.settings import album_options
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,26 +40,27 @@ def recommend(
     *,
     top: int = 10,
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> list[Recommendation]:
     """The `top` albums for one who liked these, best first. Albums are named by their path in the library."""
-    from album_caption.library.taste.albums import list_albums, read_albums
-    from album_caption.library.taste.recommender import Taste
+    from album_caption.learn.taste.albums import list_albums, read_albums
+    from album_caption.learn.taste.recommender import Taste
 
     check_top(top)
     library = Path(library)
-    options = options_for(library, changed(options or Options()) | given)
-    listing = list_albums(library, options.exclude)
+    chosen = combine(options, fields)
+    settings = album_options(library, chosen)
+    listing = list_albums(library, settings.exclude)
     mine = _find_liked(library, list(listing), [liked] if isinstance(liked, str | PathLike) else liked)
     learned = Taste.load(Path(taste)) if taste else Taste.untrained()
     if taste and listing.keys().isdisjoint(learned.albums):
         session.progress.note(f"{taste} knows none of the albums in {library}, so they are ranked by content alone")
-    models = session.models(options)
-    names, content = read_albums(library, listing, models, learned.network.centres)
+    models = session.models(chosen.machine)
+    names, content = read_albums(library, listing, models, session.cache, session.progress, learned.network.centres)
     places = {name: place for place, name in enumerate(names)}
     if lost := sorted(mine - places.keys()):
         raise AlbumError(f"no readable photos in {library / lost[0]}")
-    albums = learned.encode(names, content.to(models.loader.hardware.device))
+    albums = learned.encode(names, content.to(models.training_device()))
     scores, reasons = learned.network.rank(*albums, sorted(places[name] for name in mine))
 
     def shown(place: int) -> str:
@@ -77,23 +78,24 @@ def learn_taste(
     *,
     seed: int = 0,
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> LearnedTaste:
     """Learn from a table of `user`, `album` and `time`, and write the file `taste`."""
-    from album_caption.library.taste.albums import list_albums, read_albums
-    from album_caption.library.taste.likes import read_likes
-    from album_caption.library.taste.recommender import TASTE, Taste
+    from album_caption.learn.taste.albums import list_albums, read_albums
+    from album_caption.learn.taste.likes import read_likes
+    from album_caption.learn.taste.recommender import TASTE, Taste
 
     TASTE.check_target(Path(taste))
     library = Path(library)
-    options = options_for(library, changed(options or Options()) | given)
-    listing = list_albums(library, options.exclude)
+    chosen = combine(options, fields)
+    settings = album_options(library, chosen)
+    listing = list_albums(library, settings.exclude)
     histories = _check_pairs(read_likes(Path(likes), list(listing), session.progress), likes)
-    models = session.models(options)
-    names, content = read_albums(library, listing, models)
+    models = session.models(chosen.machine)
+    names, content = read_albums(library, listing, models, session.cache, session.progress)
     readable = set(names)
     histories = _check_pairs([[name for name in history if name in readable] for history in histories], likes)
-    learned = Taste.learn(names, content.to(models.loader.hardware.device), histories, seed, session.progress)
+    learned = Taste.learn(names, content.to(models.training_device()), histories, seed, session.progress)
     learned.save(Path(taste))
     return LearnedTaste(sum(map(bool, histories)), sum(map(len, histories)), len(learned.albums))
 
@@ -106,7 +108,7 @@ def _check_pairs(histories: list[list[str]], likes: object) -> list[list[str]]:
 
 def _find_liked(library: Path, albums: list[str], liked: Sequence[str | PathLike[str]]) -> set[str]:
     """Each is a path in the library, or from the working folder as a shell completes it."""
-    from album_caption.library.taste.likes import Names
+    from album_caption.learn.taste.likes import Names
 
     if not liked:
         raise UsageError("name at least one liked album")

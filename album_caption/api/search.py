@@ -1,24 +1,22 @@
 """Finding photos, videos and albums in a library, by a text or by an example."""
 
-from collections.abc import Callable, Iterable, Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from album_caption.album import Photo, Skipped
 from album_caption.api.photos import Paths
-from album_caption.api.session import SHARED, Session
 from album_caption.errors import UsageError
-from album_caption.options import Options, changed, check_choice, check_top
+from album_caption.options import AlbumOptions, Options, check_choice, check_top, combine
+from album_caption.photo import Photo, Skipped
 from album_caption.photos.scan import check_folder, scan, scan_paths
-from album_caption.settings import options_for
+from album_caption.session import SHARED, Session
+from album_caption.settings import album_options
 
 if TYPE_CHECKING:
-    from album_caption.library.index import Index, Method, Query
-    from album_caption.models.cached import Models
+    from album_caption.retrieval.index import Index, Method, Query
 
 By = Literal["meaning", "objects", "details"]
 Kind = Literal["files", "photos", "videos", "albums"]
@@ -50,27 +48,27 @@ def search(
     find: Kind = "files",
     top: int = TOP,
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> Matches:
     """What in the library best fits the text. New and changed photos are indexed first.
 
     Other keyword arguments are fields of `Options`, of which `exclude` and `device` matter here.
     """
-    from album_caption.library.index import Method, open_index
-    from album_caption.library.meaning import Meaning, products
-    from album_caption.library.ranking import rank_albums, rank_files
-    from album_caption.models.loader import QueryLoader
+    from album_caption.retrieval.index import Method, open_index
+    from album_caption.retrieval.meaning import Meaning, products
+    from album_caption.retrieval.ranking import rank_albums, rank_files
 
     check_top(top)
     check_choice("find", find, Kind)
     # Bytes that are not UTF-8 reach us as characters that the tokenizer refuses.
     if not (words := " ".join(text.encode(errors="ignore").decode().split())):
         raise UsageError("give a few words to search for")
-    options = options_for(Path(library), changed(options or Options()) | given)
-    index = open_index(Path(library), options.exclude, Meaning(session.models(options)))
-    models = copy(session.models(options))
-    models.loader = QueryLoader(options, session.progress)
-    scores = products(index.rows, models.embed_texts([words])[0])
+    chosen = combine(options, fields)
+    settings = album_options(Path(library), chosen)
+    models = session.models(chosen.machine)
+    index = open_index(Path(library), settings.exclude, Meaning(models, session.cache, session.progress))
+    (query,) = models.embed_queries([words])
+    scores = products(index.rows, query.astype("float32"))
     ranked = rank_albums(index, scores, Method.album_power) if find == "albums" else rank_files(index, scores, find)
     return _matches(text, index, islice(ranked, min(top, len(scores))))
 
@@ -84,31 +82,32 @@ def similar(
     find: Kind | None = None,
     top: int = TOP,
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> Iterator[Matches | Skipped]:
     """For each photo, video or folder, what in the library is most like it, or why it cannot be read.
 
     Unless `find` says otherwise, a file finds files and a folder finds albums. Otherwise as `search`.
     """
-    from album_caption.library.details import Details
-    from album_caption.library.index import open_index
-    from album_caption.library.meaning import Meaning
-    from album_caption.library.objects import Objects
-    from album_caption.library.ranking import rank_albums, rank_files
+    from album_caption.retrieval.details import Details
+    from album_caption.retrieval.index import open_index
+    from album_caption.retrieval.meaning import Meaning
+    from album_caption.retrieval.objects import Objects
+    from album_caption.retrieval.ranking import rank_albums, rank_files
 
     check_top(top)
     check_choice("by", by, By)
     check_choice("find", find or "files", Kind)
     check_folder(Path(library))
-    options = options_for(Path(library), changed(options or Options()) | given)
-    methods: dict[str, Callable[[Models], Method]] = {"meaning": Meaning, "objects": Objects, "details": Details}
-    method, index = methods[by](session.models(options)), None
+    chosen = combine(options, fields)
+    settings = album_options(Path(library), chosen)
+    methods: dict[str, type[Method]] = {"meaning": Meaning, "objects": Objects, "details": Details}
+    method, index = methods[by](session.models(chosen.machine), session.cache, session.progress), None
     for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
         # The example is read first, so that a wrong one is told before a long wait for the index.
-        if isinstance(photos := _read(path, options, session), Skipped):
+        if isinstance(photos := _read(path, settings, session), Skipped):
             yield photos
             continue
-        index = index or open_index(Path(library), options.exclude, method)
+        index = index or open_index(Path(library), settings.exclude, method)
         if isinstance(query := _query(path, photos, index, method), Skipped):
             yield query
             continue
@@ -120,13 +119,13 @@ def similar(
         yield _matches(path.as_posix(), index, islice(ranked, min(top, len(index.files))))
 
 
-def _read(path: Path, options: Options, session: Session) -> list[Photo] | Skipped:
+def _read(path: Path, settings: AlbumOptions, session: Session) -> list[Photo] | Skipped:
     """A folder stands for the photos directly in it, or if it has none, for all under it."""
-    from album_caption.library.index import one_per_shot
     from album_caption.photos.read import read_photos
+    from album_caption.retrieval.index import one_per_shot
 
-    found = list(scan(path, options.exclude, inside="")) if path.is_dir() else []
-    read = list(read_photos(found or scan_paths([path], options.exclude), session.cache, session.progress))
+    found = list(scan(path, settings.exclude, inside="")) if path.is_dir() else []
+    read = list(read_photos(found or scan_paths([path], settings.exclude), session.cache, session.progress))
     photos = one_per_shot(item for item in read if isinstance(item, Photo))
     return photos or _unusable(path, [item for item in read if isinstance(item, Skipped)])
 
@@ -134,7 +133,7 @@ def _read(path: Path, options: Options, session: Session) -> list[Photo] | Skipp
 def _query(path: Path, photos: list[Photo], index: "Index", method: "Method") -> "Query | Skipped":
     import numpy as np
 
-    from album_caption.library.index import Query
+    from album_caption.retrieval.index import Query
 
     copies = {photo: index.positions.get(photo.fingerprint, []) for photo in photos}
     rows, skipped = method.rows([photo for photo in photos if not copies[photo]])

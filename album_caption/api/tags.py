@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from album_caption.album import Skipped
-from album_caption.api.session import SHARED, Session
 from album_caption.errors import AlbumError, UsageError
-from album_caption.options import Options, changed, check_top
-from album_caption.settings import options_for
+from album_caption.options import Options, check_top, combine
+from album_caption.photo import Skipped
+from album_caption.session import SHARED, Session
+from album_caption.settings import album_options
 
 LAYERS, MAX_LAYERS = 0, 3
 """Co-attention layers. On the validation split of benchmarks/tags.py, none does as well as any, and is quickest."""
@@ -52,19 +52,20 @@ def learn_tags(
     names: Sequence[str] = (),
     not_names: Sequence[str] = (),
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> LearnedTags:
     """Learn from a folder of photos with keywords, or from a list of them, and write the file `tagger`.
 
     `names` and `not_names` overrule the guess at which tags name a person, place or date.
     """
-    from album_caption.library.tags.posts import clean_tags, read_posts
+    from album_caption.learn.tags.posts import clean_tags, read_posts
     from album_caption.photos.folder import no_photos
 
     if not 0 <= layers <= MAX_LAYERS:
         raise UsageError(f"layers must be from 0 to {MAX_LAYERS}, not {layers}")
-    source, options = Path(source), options_for(Path(source), changed(options or Options()) | given)
-    posts, skipped = read_posts(source, options.exclude, session.cache, session.progress)
+    chosen = combine(options, fields)
+    source, settings = Path(source), album_options(Path(source), chosen)
+    posts, skipped = read_posts(source, settings.exclude, session.cache, session.progress)
     if not posts:
         raise no_photos(source, skipped)
     if not any(post.tags for post in posts):
@@ -74,17 +75,17 @@ def learn_tags(
     if unused := (named | plain) - {tag.casefold() for post in posts for tag in post.tags}:
         raise AlbumError(f"no photo in {source} has the tag {min(unused)!r}")
 
-    from album_caption.library.tags import tagger as tagging
+    from album_caption.learn.tags import tagger as tagging
 
     tagging.TAGGER.check_target(Path(tagger))
-    chosen, models = tagging.choose_posts(posts), session.models(options)
-    sides, most_photos, most_tags = tagging.sides_for(chosen, layers), tagging.MAX_PHOTOS, tagging.MAX_TAGS
-    if len(chosen) == most_photos or len({tag for post in chosen for tag in post.tags}) == most_tags:
+    sample, models = tagging.choose_posts(posts), session.models(chosen.machine)
+    sides, most_photos, most_tags = tagging.sides_for(sample, layers), tagging.MAX_PHOTOS, tagging.MAX_TAGS
+    if len(sample) == most_photos or len({tag for post in sample for tag in post.tags}) == most_tags:
         session.progress.note(f"learning at most {most_tags} tags, the commonest, from at most {most_photos} photos")
-    read, content, unreadable = tagging.read_content(chosen, models, sides)
+    read, content, unreadable = tagging.read_content(sample, models, sides)
     if content is None or len(read) < MIN_PHOTOS:
         raise AlbumError(f"{source} has {len(read)} readable photo(s) with tags; a few dozen are needed to learn well")
-    learned = tagging.Tagger.learn(read, content, layers, seed, models, sides)
+    learned = tagging.Tagger.learn(read, content, layers, seed, models, session.progress, sides)
     named |= {tag.casefold() for tag in learned.names} - plain
     learned = replace(learned, names=frozenset(tag for tag in learned.tags if tag.casefold() in named))
     learned.save(Path(tagger))
@@ -99,25 +100,26 @@ def suggest_tags(
     *,
     top: int = 5,
     session: Session = SHARED,
-    **given: Any,
+    **fields: Any,
 ) -> Iterator[Suggestion | Skipped]:
     """The `top` likeliest tags for a photo, or for each of a folder or list. Tags that it has are not looked at."""
-    from album_caption.library.tags.posts import read_posts
-    from album_caption.library.tags.tagger import Tagger
-    from album_caption.photos.ahead import chunks
+    from album_caption.learn.tags.posts import read_posts
+    from album_caption.learn.tags.tagger import Tagger
+    from album_caption.photos.prefetch import chunks
 
     check_top(top)
-    learned, options = Tagger.load(Path(tagger)), options_for(Path(source), changed(options or Options()) | given)
-    posts, skipped = read_posts(Path(source), options.exclude, session.cache, session.progress)
+    chosen = combine(options, fields)
+    learned, settings = Tagger.load(Path(tagger)), album_options(Path(source), chosen)
+    posts, skipped = read_posts(Path(source), settings.exclude, session.cache, session.progress)
     if not posts and not skipped:
         raise AlbumError(f"no photos in {source}")
     yield from skipped
-    models = session.models(options)
+    models = session.models(chosen.machine)
     for part in chunks(posts, PHOTOS_AT_ONCE):
         read, content, unreadable = learned.read(part, models)
         yield from unreadable
         if content is not None:
-            best = learned.judge(content, models.loader.hardware.device)[0].topk(min(top, len(learned.tags)))
+            best = learned.judge(content, models.training_device())[0].topk(min(top, len(learned.tags)))
             for post, scores, columns in zip(read, best.values.tolist(), best.indices.tolist(), strict=True):
                 tags = (ScoredTag(learned.tags[c], round(s, 4)) for s, c in zip(scores, columns, strict=True))
                 yield Suggestion(post.photo.file, tuple(tags))

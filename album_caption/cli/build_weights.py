@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from album_caption.album import Skipped
 from album_caption.api import weights
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
 from album_caption.options import Voting
+from album_caption.photo import Skipped
 
 WORDS_SHOWN = 8
 
@@ -33,10 +33,10 @@ def build_weights(
     cluster: flags.Cluster = None,
 ) -> None:
     """Learn your own classes of album and their words, for describe --weights."""
-    given = flags.given_options(device=device, model=model, fast=fast, precise=precise, cluster=cluster)
+    options = flags.chosen_options(device=device, model=model, fast=fast, precise=precise, cluster=cluster)
     session = flags.session()
     for result in weights.build_weights(
-        corpus, target, extend=extend, vote=vote, credit=credit, session=session, **given
+        corpus, target, extend=extend, vote=vote, credit=credit, session=session, **options.chosen()
     ):
         if isinstance(result, Skipped):
             report_skipped(result)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from album_caption.cache import Cache
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable
-from album_caption.store.cache import Cache
 
 app = Typer(help="See and shrink the cache of results.", no_args_is_help=True)
 

@@ -24,7 +24,7 @@ def caption(
     keep_warm: flags.KeepWarm = 0,
 ) -> None:
     """Write one plain caption for every photo."""
-    given = flags.given_options(
+    options = flags.chosen_options(
         exclude=exclude, device=device, model=model, fast=fast, precise=precise, cluster=cluster
     )
 
@@ -34,4 +34,4 @@ def caption(
         else:
             print_line(printable(f"{result.file}: {result.caption}"))
 
-    flags.each_file(paths, lambda found: photos.caption(found, session=flags.session(), **given), show)
+    flags.each_file(paths, lambda found: photos.caption(found, session=flags.session(), options=options), show)

@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from album_caption.api import crawl as api
+from album_caption.classes.crawl import Crawled, Source
 from album_caption.cli import flags
 from album_caption.cli.terminal import count, print_json, print_line, printable
-from album_caption.corpus.crawl import Crawled, Source
 from album_caption.errors import AlbumError
 
 SERVICE = "Service"

@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from album_caption.album import Album
-from album_caption.api.albums import Task, each_album, tasks_by_folder
-from album_caption.api.writing import Writer
 from album_caption.cli import flags, writing
 from album_caption.cli.stdin import STDIN, folders_named
 from album_caption.cli.terminal import print_json, warn
+from album_caption.describing import Task, describe_tasks, tasks_in
 from album_caption.errors import AlbumError
 from album_caption.export.json_format import album_json
-from album_caption.library.tags.hashtags import as_hashtags
 from album_caption.options import Length
+from album_caption.publishing import Writer
 from album_caption.settings import remember
+from album_caption.story.hashtags import as_hashtags
 
 TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
 
@@ -76,7 +76,7 @@ def describe(
     ] = None,
     names: Annotated[bool | None, Option(help="Name the people who are known.", rich_help_panel=PEOPLE)] = None,
     faces: Annotated[
-        bool | None, Option(help="Look for faces, if the extra is installed.", rich_help_panel=PEOPLE)
+        bool | None, Option(help="Embedding for faces, if the extra is installed.", rich_help_panel=PEOPLE)
     ] = None,
     by: Annotated[
         Literal["album", "trip", "folder"],
@@ -112,7 +112,7 @@ def describe(
     keep_warm: flags.KeepWarm = 0,
 ) -> None:
     """Write each album's title, description and tags, and caption its key photos."""
-    given = flags.given_options(
+    options = flags.chosen_options(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
@@ -121,15 +121,13 @@ def describe(
     session = flags.session()
     writer = Writer(
         write or (), out, dry_run=dry_run, all_captions=all_captions, explain=explain, lightroom=lightroom,
-        publish=publish or (), home=home or (), library=[] if STDIN in folders else folders, by=by, given=given,
+        publish=publish or (), home=home or (), library=[] if STDIN in folders else folders, by=by,
         session=session,
     )  # fmt: skip
 
     named = folders_named(folders, null)
-    tasks = (task for root in named for task in (tasks_by_folder(root, given) if by == "folder" else [Task(root)]))
-    results = each_album(
-        tasks if STDIN in folders else list(tasks), given, session, "trip" if by == "trip" else "album"
-    )
+    tasks = (task for root in named for task in tasks_in(root, by, options))
+    results = describe_tasks(tasks if STDIN in folders else list(tasks), options, session)
     remembered = set()
 
     def finish(result: tuple[Task, Album | AlbumError]) -> None:
@@ -144,7 +142,7 @@ def describe(
             print_album(album, explain=explain, hashtags=hashtags)
         if keep and not dry_run and (argument := task.within or task.folder) not in remembered:
             remembered.add(argument)
-            path = remember(argument, given)
+            path = remember(argument, options)
             warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
         writing.report(writer.attempt(album, task.within), dry_run=dry_run, is_json=output == "json")
 

@@ -19,10 +19,10 @@ def events(
     output: flags.Format = "text",
 ) -> None:
     """List trips and events from times and positions alone. Loads no model."""
-    given, session = flags.given_options(gap=gap, shift=shift, exclude=exclude), flags.session()
+    options, session = flags.chosen_options(gap=gap, shift=shift, exclude=exclude), flags.session()
 
     def run(folder: Path) -> None:
-        album = find_events(folder, session=session, **given)
+        album = find_events(folder, session=session, options=options)
         if output == "json":
             print_json(events_json(album))
         else:

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal, TypeVar
 import typer
 from typer import Option
 
-from album_caption.album import Skipped
-from album_caption.api.session import Session
 from album_caption.cli.main import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
 from album_caption.cli.terminal import TerminalProgress, report_error, report_skipped
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import Device, Options
+from album_caption.photo import Skipped
+from album_caption.session import Session
 
 T = TypeVar("T")
 
@@ -83,14 +83,13 @@ def session() -> Session:
     return Session(TerminalProgress())
 
 
-def given_options(*, fast: bool = False, precise: bool = False, **values: Any) -> dict[str, Any]:
-    """The fields of Options that the user typed, checked."""
+def chosen_options(*, fast: bool = False, precise: bool = False, **values: Any) -> Options:
+    """The options that the user typed, checked."""
     if fast and precise:
         raise UsageError("--fast and --precise exclude each other")
-    values["speed"] = "fast" if fast else "precise" if precise else None
-    given = {name: value for name, value in values.items() if value is not None and value != []}
-    options = Options(**given)
-    return {name: getattr(options, name) for name in given}
+    if fast or precise:
+        values["speed"] = "fast" if fast else "precise"
+    return Options(**{name: value for name, value in values.items() if value != []})
 
 
 def each(items: Iterable[T], run: Callable[[T], object]) -> None:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from album_caption.album import Photo
 from album_caption.api import photos
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable
 from album_caption.export.json_format import Json, photo_json
+from album_caption.photo import Photo
 
 
 def inspect(

@@ -11,7 +11,7 @@ from album_caption.cli import flags
 from album_caption.cli.terminal import console, count, print_json, printable
 
 if TYPE_CHECKING:
-    from album_caption.library.interests import Interests
+    from album_caption.classes.interests import Interests
 
 BAR = 20
 CLASSES_OF_A_YEAR = 5
@@ -27,8 +27,8 @@ def interests(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Show what a library is about, overall and by year. Each event counts once."""
-    given = flags.given_options(weights=weights, gap=gap, shift=shift, exclude=exclude, device=device)
-    for period in api.interests(library, session=flags.session(), **given):
+    options = flags.chosen_options(weights=weights, gap=gap, shift=shift, exclude=exclude, device=device)
+    for period in api.interests(library, session=flags.session(), options=options):
         if output == "json":
             print_json({"library": str(library)} | asdict(period))
         else:

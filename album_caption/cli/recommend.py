@@ -25,8 +25,8 @@ def recommend(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Rank a library's albums for a viewer, from those that they liked."""
-    given = flags.given_options(exclude=exclude, device=device)
-    results = api.recommend(library, liked, learned, top=top, session=flags.session(), **given)
+    options = flags.chosen_options(exclude=exclude, device=device)
+    results = api.recommend(library, liked, learned, top=top, session=flags.session(), options=options)
     if not results:
         warn(f"every album in {library} is liked already")
     for result in results:
@@ -47,8 +47,8 @@ def learn(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Learn which albums the same people like, for recommend --taste."""
-    given = flags.given_options(exclude=exclude, device=device)
-    learned = api.learn_taste(likes, library, target, seed=seed, session=flags.session(), **given)
+    options = flags.chosen_options(exclude=exclude, device=device)
+    learned = api.learn_taste(likes, library, target, seed=seed, session=flags.session(), options=options)
     if output == "json":
         print_json({"taste": str(target)} | asdict(learned))
     else:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from album_caption.album import UNKNOWN, Album, Event, KeyPhoto, Vote
 from album_caption.cli.terminal import console, count, printable
-from album_caption.library.tags.hashtags import as_hashtags
+from album_caption.language.english.places import place_names
+from album_caption.story.hashtags import as_hashtags
 
 TWINS_LISTED = 5
 
@@ -29,7 +30,7 @@ def print_events(album: Album) -> None:
             event.trip,
             _when(event),
             len(event.photos),
-            event.place.name if event.place else "",
+            place_names(event.places),
             event.photos[0].file,
         )
         table.add_row(*map(_text, cells))
@@ -91,8 +92,8 @@ def _reasons(key: KeyPhoto) -> Iterator[str]:
 
 
 def _skipped(album: Album) -> Iterator[RenderableType]:
-    twins = sum(item.is_twin for item in album.skipped)
-    if listed := [item for item in album.skipped if not item.is_twin or twins <= TWINS_LISTED]:
+    twins = sum(not item.is_unreadable for item in album.skipped)
+    if listed := [item for item in album.skipped if item.is_unreadable or twins <= TWINS_LISTED]:
         yield from ("", _text(f"Skipped {count(len(listed), 'file')}", "yellow"))
         yield from (_indented(_text(f"{item.file}: {item.reason}")) for item in listed)
     if twins > TWINS_LISTED:

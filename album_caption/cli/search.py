@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from album_caption.album import Skipped
 from album_caption.api import search as api
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
+from album_caption.photo import Skipped
 
 SKIPPED_SHOWN = 5
 
@@ -30,8 +30,8 @@ def search(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Find photos, videos or albums by describing them."""
-    given = flags.given_options(exclude=exclude, device=device)
-    result = api.search(" ".join(text), library, find=find, top=top, session=flags.session(), **given)
+    options = flags.chosen_options(exclude=exclude, device=device)
+    result = api.search(" ".join(text), library, find=find, top=top, session=flags.session(), options=options)
     _warn_of(result.skipped)
     _show(result, output)
 
@@ -55,7 +55,7 @@ def similar(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Find photos, videos or albums that are like a given one."""
-    given, session = flags.given_options(exclude=exclude, device=device), flags.session()
+    options, session = flags.chosen_options(exclude=exclude, device=device), flags.session()
     has_warned = False
 
     def show(result: api.Matches) -> None:
@@ -68,7 +68,9 @@ def similar(
             warn(f"nothing else in the library shares its {by}; --by meaning needs none")
 
     flags.each_file(
-        paths, lambda found: api.similar(found, library, by=by, find=find, top=top, session=session, **given), show
+        paths,
+        lambda found: api.similar(found, library, by=by, find=find, top=top, session=session, options=options),
+        show,
     )
 
 

@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 from album_caption.api import tags
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
-from album_caption.library.tags.hashtags import as_hashtags
+from album_caption.story.hashtags import as_hashtags
 
 TAGS_SHOWN = 12
 
@@ -39,9 +39,17 @@ def learn(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Learn your tags from photos that you have tagged. A few dozen are a start."""
-    given = flags.given_options(exclude=exclude, device=device)
-    given |= {"names": name or (), "not_names": not_a_name or ()}
-    learned = tags.learn_tags(source, target, layers=layers, seed=seed, session=flags.session(), **given)
+    options = flags.chosen_options(exclude=exclude, device=device)
+    learned = tags.learn_tags(
+        source,
+        target,
+        layers=layers,
+        seed=seed,
+        names=name or (),
+        not_names=not_a_name or (),
+        session=flags.session(),
+        options=options,
+    )
     for item in learned.skipped:
         report_skipped(item)
     if output == "json":
@@ -68,7 +76,7 @@ def suggest(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Suggest your own tags for each photo, with the probability of each."""
-    given, session = flags.given_options(exclude=exclude, device=device), flags.session()
+    options, session = flags.chosen_options(exclude=exclude, device=device), flags.session()
 
     def show(result: tags.Suggestion) -> None:
         line = as_hashtags(scored.tag for scored in result.tags)
@@ -78,7 +86,9 @@ def suggest(
             scores = ", ".join(f"{scored.tag} {scored.score:.0%}" for scored in result.tags)
             print_line(printable(f"{result.file}: {line if hashtags else scores}"))
 
-    flags.each_file([source], lambda _: tags.suggest_tags(source, tagger, top=top, session=session, **given), show)
+    flags.each_file(
+        [source], lambda _: tags.suggest_tags(source, tagger, top=top, session=session, options=options), show
+    )
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from album_caption.album import Skipped
+from album_caption.photo import Skipped
 from album_caption.progress import Progress
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from album_caption.api import undo as api
-from album_caption.api.writing import checked
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, warn
 from album_caption.cli.writing import told
+from album_caption.publishing import checked
 
 
 def undo(

@@ -9,7 +9,7 @@ from typing import Annotated, get_args
 
 from typer import Exit, Option
 
-from album_caption.api import writing
+from album_caption import publishing as writing
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_line, printable, warn
 from album_caption.export.edits import Outcome

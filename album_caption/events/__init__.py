@@ -1,1 +1,1 @@
-"""Cutting an album into events, and naming each event's class and place."""
+"""Cutting an album into trips and events."""

@@ -7,11 +7,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from album_caption.album import Event, Photo
+from album_caption.album import Event
 from album_caption.events.gaps import HOUR, SHORTEST, USUAL, fitted_gap
 from album_caption.events.trips import Stretch, instants_of, points_of, stretches
 from album_caption.events.undated import place_undated
-from album_caption.models.looks import Looks, vectors_of
+from album_caption.models.embeddings import Embeddings, vectors_of
+from album_caption.photo import Photo
 
 MOVE_PAUSE, MOVE_KM = HOUR / 2, 3.0
 """A shorter pause than the fitted one ends an event if the photographer moved this far in it."""
@@ -21,13 +22,15 @@ OCCASION_PHOTOS = 8
 """At home, fewer photos than this are everyday snaps, and are gathered by the week."""
 
 
-def split_events(photos: Sequence[Photo], gap: float | None = None, looks: Looks | None = None) -> list[Event]:
+def split_events(
+    photos: Sequence[Photo], gap: float | None = None, embeddings: Embeddings | None = None
+) -> list[Event]:
     """Photos in time order as events. With `gap`, events end at longer pauses and nowhere else."""
     timed_days = {photo.taken.date() for photo in photos if photo.taken and not photo.has_day_only}
     dated = [p for p in photos if p.taken and (not p.has_day_only or p.taken.date() not in timed_days)]
     found = list(stretches(dated))
-    events = list(_by_gap(dated, found, gap) if gap else _by_fit(found, looks))
-    events = place_undated(events, photos, looks)
+    events = list(_by_gap(dated, found, gap) if gap else _by_fit(found, embeddings))
+    events = place_undated(events, photos, embeddings)
 
     trips = {trip: number for number, trip in enumerate(dict.fromkeys(event.trip for event in events), 1)}
     seen: Counter[str] = Counter()
@@ -39,11 +42,11 @@ def split_events(photos: Sequence[Photo], gap: float | None = None, looks: Looks
     return events
 
 
-def _by_fit(found: list[Stretch], looks: Looks | None) -> Iterator[Event]:
+def _by_fit(found: list[Stretch], embeddings: Embeddings | None) -> Iterator[Event]:
     trip = 0
     for stretch in found:
         gap = USUAL if stretch.everyday else fitted_gap(instants_of(stretch.photos))
-        parts = _cut(stretch.photos, _ends(stretch.photos, gap, looks))
+        parts = _cut(stretch.photos, _ends(stretch.photos, gap, embeddings))
         for index, part in enumerate(_gather_snaps(parts) if stretch.everyday else parts):
             trip += stretch.everyday or not index
             yield Event("", trip, tuple(part), gap)
@@ -59,15 +62,15 @@ def _by_gap(photos: list[Photo], found: list[Stretch], gap: float) -> Iterator[E
         yield Event("", trip, tuple(part), gap)
 
 
-def _ends(photos: list[Photo], gap: float, looks: Looks | None) -> np.ndarray:
+def _ends(photos: list[Photo], gap: float, embeddings: Embeddings | None) -> np.ndarray:
     """For each pause, whether an event ends there."""
     pauses = np.diff(instants_of(photos))
     moved = np.linalg.norm(np.diff(points_of(photos), axis=0), axis=1)
     ends = (pauses > gap) | ((pauses > MOVE_PAUSE) & (moved > MOVE_KM))
-    for index in np.flatnonzero(~ends & (pauses > LOOK_PAUSE)) if looks else ():
+    for index in np.flatnonzero(~ends & (pauses > LOOK_PAUSE)) if embeddings else ():
         first, last = index + 1 - LOOK_PHOTOS, index + 1 + LOOK_PHOTOS
-        if looks and first >= 0 and last <= len(photos) and not ends[first : last - 1].any():
-            before, after = vectors_of(photos[first:last], looks).reshape(2, LOOK_PHOTOS, -1).sum(1)
+        if embeddings and first >= 0 and last <= len(photos) and not ends[first : last - 1].any():
+            before, after = vectors_of(photos[first:last], embeddings).reshape(2, LOOK_PHOTOS, -1).sum(1)
             ends[index] = before @ after < LOOK_ALIKE * np.linalg.norm(before) * np.linalg.norm(after)
     return _without_strays(ends, pauses)
 

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from album_caption.album import Photo
-from album_caption.photos.gazetteer import to_points
+from album_caption.photo import Photo
+from album_caption.places.gazetteer import to_points
 
 DAY, WEEK = 86400, 7 * 86400
 TRIP_PAUSE = 5 * DAY
@@ -36,7 +36,7 @@ def instants_of(photos: Sequence[Photo]) -> np.ndarray:
 
 def points_of(photos: Sequence[Photo]) -> np.ndarray:
     """Each photo's position in space, or NaN."""
-    return to_points(np.array([photo.facts.position or (np.nan, np.nan) for photo in photos]).reshape(-1, 2))
+    return to_points(np.array([photo.metadata.position or (np.nan, np.nan) for photo in photos]).reshape(-1, 2))
 
 
 def stretches(photos: list[Photo]) -> Iterator[Stretch]:

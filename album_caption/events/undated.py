@@ -6,25 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from album_caption.album import Event, Photo
-from album_caption.models.looks import Looks, vectors_of
-from album_caption.photos.ahead import chunks
+from album_caption.album import Event
+from album_caption.models.embeddings import Embeddings, vectors_of
+from album_caption.photo import Photo
 from album_caption.photos.clocks import name_order
+from album_caption.photos.prefetch import chunks
 
 LOOKS_LIKE = 0.85
 """The cosine from which an undated photo is taken to show the same occasion as a dated one."""
 NUMBERS_APART = 10
 
 
-def place_undated(events: list[Event], photos: Sequence[Photo], looks: Looks | None) -> list[Event]:
+def place_undated(events: list[Event], photos: Sequence[Photo], embeddings: Embeddings | None) -> list[Event]:
     """The events with every other photo added: next to a companion, or else in an event for its folder."""
     event_of = {photo: event for event in events for photo in event.photos}
     loose = [photo for photo in photos if photo not in event_of]
     if not loose:
         return events
     companions = dict(_beside(photos, event_of))
-    if looks and event_of:
-        companions |= _alike(loose, list(event_of), looks)
+    if embeddings and event_of:
+        companions |= _alike(loose, list(event_of), embeddings)
     busiest = {p.taken.date(): p for e in sorted(events, key=lambda e: len(e.photos)) for p in e.photos if p.taken}
 
     followers, by_folder = defaultdict(list), defaultdict(list)
@@ -60,10 +61,10 @@ def _beside(photos: Sequence[Photo], event_of: dict[Photo, Event]) -> Iterator[t
                     yield photo, sides[0 if is_enclosed else side]
 
 
-def _alike(loose: list[Photo], dated: list[Photo], looks: Looks) -> dict[Photo, Photo]:
-    vectors, found = vectors_of(dated, looks), {}
+def _alike(loose: list[Photo], dated: list[Photo], embeddings: Embeddings) -> dict[Photo, Photo]:
+    vectors, found = vectors_of(dated, embeddings), {}
     for part in chunks(loose, 256):
-        for photo, likeness in zip(part, vectors_of(part, looks) @ vectors.T, strict=True):
+        for photo, likeness in zip(part, vectors_of(part, embeddings) @ vectors.T, strict=True):
             if likeness.max() >= LOOKS_LIKE:
                 found[photo] = dated[likeness.argmax()]
     return found

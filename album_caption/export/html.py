@@ -17,13 +17,12 @@ from PIL import Image
 
 from album_caption.album import Album, Event
 from album_caption.bundled import RESOURCES
-from album_caption.english.lexicon import upper_first
 from album_caption.errors import AlbumError, UnreadableError
 from album_caption.export.gap_plot import gap_plot
 from album_caption.export.signed import SIGNATURE
-from album_caption.photos.ahead import ahead
+from album_caption.language.english import dates
 from album_caption.photos.media import read_frames
-from album_caption.words import dates
+from album_caption.photos.prefetch import prefetch
 
 COVER_SIDE, PHOTO_SIDE, SMALL_SIDE, CARD_SIDE = 1600, 1200, 800, 480
 MANY_PHOTOS = 24
@@ -61,7 +60,7 @@ def render(album: Album, *, explain: bool = False) -> tuple[str, Card]:
     side = SMALL_SIDE if len(keys) > MANY_PHOTOS else PHOTO_SIDE
     sides = {key.photo: (side, COVER_SIDE, CARD_SIDE) if key is cover else (side,) for key in keys}
     pictures = {}
-    with ahead(lambda photo: _pictures(photo.path, sides[photo]), sides) as made:
+    with prefetch(lambda photo: _pictures(photo.path, sides[photo]), sides) as made:
         for photo, result in made:
             if isinstance(result, UnreadableError):
                 raise AlbumError(f"cannot put {photo.path} on the page: {result}")
@@ -116,10 +115,6 @@ def _is_rgb(profile: bytes) -> bool:
     return profile[16:20] == b"RGB " and len(profile) < 5000
 
 
-def _heading(event: Event) -> str:
-    return upper_first(f"{event.vote.tag} {event.place or ''}".strip())
-
-
 def _when(event: Event) -> str:
     if not (event.start and event.end):
         return "Undated"
@@ -135,5 +130,5 @@ def _render(template: str, **values: object) -> str:
 def _jinja() -> Environment:
     loader = FileSystemLoader(RESOURCES / "pages")
     jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.filters |= {"heading": _heading, "when": _when}
+    jinja.filters |= {"when": _when}
     return jinja

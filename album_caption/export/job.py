@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from album_caption.album import Album
@@ -20,6 +20,8 @@ class Job:
     """By file: those of the key photos, or of all."""
     out: Path | None = None
     """The folder that takes the place of the album's."""
+    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By file: each photo's own."""
 
     def target(self, file: str) -> Path:
         return (self.out or self.album.folder) / file
@@ -31,7 +33,7 @@ class Job:
     @property
     def gallery_captions(self) -> dict[str, str]:
         """Galleries show a caption from the photo itself, unless ours takes its place."""
-        photos = (photo for photo in self.album.photos if not photo.facts.captions)
+        photos = (photo for photo in self.album.photos if not photo.metadata.captions)
         return {photo.file: one_line(self.captions[photo.file]) for photo in photos if photo.file in self.captions}
 
     @property

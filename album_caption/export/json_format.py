@@ -5,8 +5,10 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from album_caption.album import Album, Event, KeyPhoto, Photo, Vote
+from album_caption.album import Album, Event, KeyPhoto, Vote
 from album_caption.export.signed import BLANK
+from album_caption.language.english.places import place_names
+from album_caption.photo import Photo, Precision, Stamp
 
 Json = dict[str, Any]
 
@@ -18,7 +20,7 @@ def album_json(album: Album, *, explain: bool = False) -> Json:
         "description": album.description,
         "tags": list(album.tags),
         "class": _vote(album.vote, explain),
-        "place": album.place and album.place.name,
+        "place": place_names(album.places) or None,
         "cover": album.cover,
         "people": list(album.people),
         "events": [
@@ -44,23 +46,23 @@ def events_json(album: Album) -> Json:
 
 
 def photo_json(photo: Photo) -> Json:
-    facts, stamp = photo.facts, photo.facts.stamp
-    (lat, lon), (width, height) = facts.position or (None, None), facts.size or (None, None)
+    metadata, stamp = photo.metadata, photo.metadata.stamp
+    (lat, lon), (width, height) = metadata.position or (None, None), metadata.size or (None, None)
     return {
         "file": photo.file,
         "taken": stamp and stamp.time.isoformat(),
-        "taken_from": stamp and stamp.source,
+        "taken_from": stamp and _source(stamp),
         "utc_offset": stamp and ("Z" if stamp.is_utc else _offset(stamp.offset)),
         "lat": lat and round(lat, 6),
         "lon": lon and round(lon, 6),
         "width": width,
         "height": height,
-        "camera": facts.camera,
-        "rating": facts.rating,
-        "favourite": facts.favourite,
-        "rejected": facts.rejected,
-        "keywords": list(facts.keywords),
-        "people": [region.name for region in facts.people],
+        "camera": metadata.camera,
+        "rating": metadata.rating,
+        "favourite": metadata.favourite,
+        "rejected": metadata.rejected,
+        "keywords": list(metadata.keywords),
+        "people": [region.name for region in metadata.people],
         "sidecars": list(photo.sidecars),
     }
 
@@ -75,7 +77,7 @@ def _event(event: Event) -> Json:
         "trip": event.trip,
         "start": _time(event.start, event),
         "end": _time(event.end, event),
-        "place": event.place and event.place.name,
+        "place": place_names(event.places) or None,
         "photos": [photo.file for photo in event.photos],
     }
 
@@ -90,6 +92,10 @@ def _key_photo(key: KeyPhoto, explain: bool) -> Json:
         "people": list(key.people),
         "faces": key.faces,
     } | (reasons if explain else {})
+
+
+def _source(stamp: Stamp) -> str:
+    return stamp.source if stamp.precision is Precision.TIME else f"{stamp.source} ({stamp.precision} only)"
 
 
 def _vote(vote: Vote, explain: bool) -> Json:

@@ -39,7 +39,7 @@ class Site:
         text, card = html.render(album, explain=self._explain)
         page, way = album.folder / f"{names.IN_ALBUM}{trip}.html", os.path.relpath(album.folder, self._folder)
         yield from apply([signed.edit(page, text)], within or album.folder, dry_run=self._dry_run)
-        if public.in_names.scrub(way) == way:
+        if public.audience.may_read(way):
             self._cards[page] = card
         else:
             # A link to this page would give away what its folder is named after.

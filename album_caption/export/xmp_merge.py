@@ -7,9 +7,9 @@ from dataclasses import asdict
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from album_caption.album import Facts
 from album_caption.errors import UnreadableError
 from album_caption.export.job import one_line, storable
+from album_caption.photo import Metadata
 from album_caption.photos import xmp
 from album_caption.photos.xmp import ADDED, RDF, Added, local_name
 
@@ -21,16 +21,18 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _EMPTY = f'<x:xmpmeta xmlns:x="adobe:ns:meta/">\n <rdf:RDF xmlns:rdf="{RDF[1:-1]}">\n </rdf:RDF>\n</x:xmpmeta>'.encode()
 
 
-def add(caption: str, tags: Sequence[str], facts: Facts, theirs: bytes | None, present: bytes | None) -> bytes | None:
-    """`facts` has the owner's captions and tags from the photo itself and from its other sidecars."""
+def add(
+    caption: str, tags: Sequence[str], metadata: Metadata, theirs: bytes | None, present: bytes | None
+) -> bytes | None:
+    """`metadata` has the owner's captions and tags from the photo itself and from its other sidecars."""
     root = _parse(theirs)
     found, refused = xmp.properties(root), _refused(present)
-    paths = [*xmp.tags_in(found), *facts.tag_paths]
+    paths = [*xmp.tags_in(found), *metadata.tag_paths]
     known = {part.casefold() for path in paths for part in path}
     plain = (one_line(tag).replace("/", "-").replace("|", "-") for tag in tags)
     tags = list({tag.casefold(): tag for tag in plain if tag.casefold() not in known and tag not in refused}.values())
     caption = one_line(caption)
-    if facts.captions or xmp.captions_in(found) or caption in refused:
+    if metadata.captions or xmp.captions_in(found) or caption in refused:
         caption = ""
     if not (caption or tags or refused):
         return theirs

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from album_caption.album import Box, Photo
+from album_caption.identity.database import transaction
 from album_caption.identity.gallery import LEAST_PIXELS, Gallery
 from album_caption.identity.known import known_people
 from album_caption.identity.portrait import portrait
 from album_caption.identity.register import Entry, Register, Trust, match_name
 from album_caption.identity.scanning import labels_of
 from album_caption.models import faces
-from album_caption.models.cached import Models
-from album_caption.options import Options, is_photo_name
-from album_caption.store.people import transaction
+from album_caption.models.protocol import Models, by_photo
+from album_caption.options import AlbumOptions, is_photo_name
+from album_caption.photo import Box, Photo
+from album_caption.progress import Progress
 
 Who = str | int
 """A name, or else a number that means one person within one album."""
@@ -44,7 +45,7 @@ class Cast:
     figures: Mapping[Photo, tuple[Figure, ...]] = field(default_factory=dict)
     searched: frozenset[Photo] = frozenset()
     """The photos that faces were looked for in."""
-    dear: Mapping[Who, float] = field(default_factory=dict)
+    affinity: Mapping[Who, float] = field(default_factory=dict)
     """What each person means to the viewer, from 0 to 1."""
 
 
@@ -61,16 +62,17 @@ class _Seen:
 class Casting:
     """Knows the register's names and the viewer. Making one checks the viewer, and loads no model."""
 
-    def __init__(self, photos: Sequence[Photo], options: Options, models: Models) -> None:
-        self._models, self._viewer = models, (viewer := options.viewer)
+    def __init__(self, photos: Sequence[Photo], options: AlbumOptions, models: Models, progress: Progress) -> None:
+        viewer = options.viewer
+        self._models, self._progress, self._viewer = models, progress, viewer
         self._uses_faces = (options.faces or bool(viewer)) and faces.is_installed()
         self._known = known_people()
         self._names, self._renamed = self._known.names, dict(self._known.aliases)
-        listed = {self._spelled(region.name) for photo in photos for region in photo.facts.people}
-        self.known_names = sorted({*self._names.values(), *listed})
+        listed = {self._spelled(region.name) for photo in photos for region in photo.metadata.people}
+        known_names = sorted({*self._names.values(), *listed})
         self._portrait = portrait(Path(viewer)) if viewer and is_photo_name(viewer) else None
         if viewer and self._portrait is None:
-            self._viewer = match_name(viewer, self.known_names)
+            self._viewer = match_name(viewer, known_names)
             if self._viewer not in listed:
                 faces.require()
 
@@ -79,7 +81,7 @@ class Casting:
         figures: dict[Photo, list[Figure]] = {photo: [] for photo in searched if self._uses_faces}
         is_searched = frozenset(figures)
         viewer: Who | None = self._viewer
-        stored = _stored([*searched, *(photo for photo in photos if photo.facts.people)])
+        stored = _stored([*searched, *(photo for photo in photos if photo.metadata.people)])
         if self._uses_faces and (self._viewer or self._names):
             for photo in searched:
                 figures[photo] += [Figure(face.box) for face in stored.get(photo, ()) if face.trust == Trust.FORGOTTEN]
@@ -88,20 +90,23 @@ class Casting:
             for face, figure in zip(seen, identified, strict=True):
                 figures[face.photo].append(figure)
         elif self._uses_faces:
-            for photo, found in self._models.faces(searched, faces.PROMINENT).items():
+            for photo, found in self._find_faces(searched, faces.PROMINENT).items():
                 names = self._labels(photo, [face.box for face in found])
                 figures[photo] = [Figure(face.box, names.get(i), names.get(i)) for i, face in enumerate(found)]
-        for photo in (photo for photo in photos if photo.facts.people):
+        for photo in (photo for photo in photos if photo.metadata.people):
             placed = {figure.name for figure in figures.setdefault(photo, [])}
             # The register has the last word on a region whose face the user has since split off or forgotten.
             overruled = [
                 face.box for face in stored.get(photo, ()) if face.label is not None and face.trust < Trust.TOLD
             ]
             wrong = labels_of(photo, overruled).values()
-            listed = dict.fromkeys(self._spelled(r.name) for r in photo.facts.people if r.name not in wrong)
+            listed = dict.fromkeys(self._spelled(r.name) for r in photo.metadata.people if r.name not in wrong)
             figures[photo] += [Figure(None, name, name) for name in listed if name not in placed]
         cast = Cast({photo: tuple(found) for photo, found in figures.items()}, is_searched)
-        return cast if viewer is None else replace(cast, dear=self._dear(viewer, cast))
+        return cast if viewer is None else replace(cast, affinity=self._affinity(viewer, cast))
+
+    def _find_faces(self, photos: Sequence[Photo], search: faces.Search) -> dict[Photo, tuple[faces.Face, ...]]:
+        return by_photo(photos, self._models.find_faces(photos, search))[0]
 
     def _spelled(self, name: str) -> str:
         return self._renamed.setdefault(name.casefold(), name)
@@ -111,7 +116,7 @@ class Casting:
 
     def _encoded(self, photos: Sequence[Photo], stored: Mapping[Photo, list[Entry]]) -> list[_Seen]:
         """From the register where it has the photo, since the user may have corrected or forgotten its faces."""
-        new = self._models.faces([photo for photo in photos if photo not in stored], faces.RECOGNISABLE)
+        new = self._find_faces([photo for photo in photos if photo not in stored], faces.RECOGNISABLE)
         seen = []
         for photo in photos:
             for face in (face for face in stored.get(photo, ()) if face.trust != Trust.FORGOTTEN):
@@ -156,14 +161,14 @@ class Casting:
         # The register has this face as someone else: a sibling who was split off, or who has no name yet.
         return name if face.person is None or name == self._names.get(face.person) else None
 
-    def _dear(self, viewer: Who, cast: Cast) -> dict[Who, float]:
+    def _affinity(self, viewer: Who, cast: Cast) -> dict[Who, float]:
         """Companions count by their share of the viewer's photos, in this album and in all that were scanned."""
         present: dict[str, Set[Who]] = dict(self._known.company.get(str(viewer), {}))
         for photo, figures in cast.figures.items():
             present[photo.fingerprint] = {figure.who for figure in figures if figure.who is not None}
         together = Counter(who for people in present.values() if viewer in people for who in people)
         if not any(figure.who == viewer for figures in cast.figures.values() for figure in figures):
-            self._models.progress.note(f"the viewer {self._viewer} was not found in these photos")
+            self._progress.note(f"the viewer {self._viewer} was not found in these photos")
         often = {who: photos for who, photos in together.items() if photos >= COMPANION_PHOTOS}
         return {who: COMPANION * (photos / together[viewer]) ** 0.5 for who, photos in often.items()} | {viewer: 1.0}
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.models import faces
+from album_caption.photo import Box, Photo
+from album_caption.photos.media import read_metadata
 
 DOMINANT = 1.4
 """How many times as wide as the next a face must be, to be the one that a photo is of."""
@@ -16,7 +17,11 @@ DOMINANT = 1.4
 def portrait(path: Path) -> np.ndarray:
     """The encoding of the face that a photo is of."""
     faces.require()
-    (found,) = faces.faces_of([path], faces.RECOGNISABLE)
+    try:
+        photo = Photo(path, path.name, read_metadata(str(path))[0])
+    except UnreadableError as error:
+        raise AlbumCaptionError(f"cannot read {path}: {error}") from error
+    (found,) = faces.faces_of([photo], faces.RECOGNISABLE)
     if isinstance(found, UnreadableError):
         raise AlbumCaptionError(f"cannot read {path}: {found}")
     if doubt := whose_doubt([face.box for face in found]):

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError, AlbumError
 from album_caption.identity.gallery import SAME_SHOT
 from album_caption.models.faces import Face
-from album_caption.photos.gazetteer import plain
+from album_caption.photo import Box
 from album_caption.photos.regions import clean_name
+from album_caption.spelling import fold
 
 NAMES_LISTED = 50
 
@@ -150,7 +150,7 @@ def match_name(typed: str, names: Sequence[str]) -> str:
     wanted = (clean_name(typed) or "").casefold()
     matches = [name for name in names if name.casefold() == wanted]
     matches = matches or [name for name in names if f" {wanted} " in f" {name.casefold()} "]
-    matches = matches or [name for name in names if plain(wanted) in {*map(plain, (name, *name.split()))} - {""}]
+    matches = matches or [name for name in names if fold(wanted) in {*map(fold, (name, *name.split()))} - {""}]
     if len({name.casefold() for name in matches}) == 1:
         return matches[0]
     if matches:

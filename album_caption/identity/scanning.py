@@ -6,15 +6,15 @@ from itertools import count
 
 import numpy as np
 
-from album_caption.album import Box, Photo, Skipped
 from album_caption.errors import UnreadableError
+from album_caption.identity.database import transaction
 from album_caption.identity.grouping import group
 from album_caption.identity.register import Entry, Register, Trust
 from album_caption.models import faces
-from album_caption.photos.ahead import chunks
+from album_caption.photo import Box, Photo, Skipped
+from album_caption.photos.prefetch import chunks
 from album_caption.photos.regions import upright
 from album_caption.progress import Progress
-from album_caption.store.people import transaction
 
 PHOTOS_PER_COMMIT = 4
 GROUPED_PIXELS = 30
@@ -33,7 +33,7 @@ def add_photos(photos: Sequence[Photo], progress: Progress, *, again: bool = Fal
         for photo in (photo for photo in photos if photo.fingerprint not in new):
             register.note_photo(photo.fingerprint, photo.path)
     skipped = []
-    found = zip(new.values(), faces.faces_of([photo.path for photo in new.values()], faces.THOROUGH), strict=True)
+    found = zip(new.values(), faces.faces_of(list(new.values()), faces.THOROUGH), strict=True)
     with progress.task("Finding faces", len(new)) as advance:
         for part in chunks(found, PHOTOS_PER_COMMIT):
             with transaction(writes=True) as db:
@@ -49,7 +49,7 @@ def add_photos(photos: Sequence[Photo], progress: Progress, *, again: bool = Fal
 
 def labels_of(photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
     """The names that the photo's face regions give to these faces, where region and face clearly pair up."""
-    regions = [(region.name, upright(region.box, photo.facts)) for region in photo.facts.people if region.box]
+    regions = [(region.name, upright(region.box, photo.metadata)) for region in photo.metadata.people if region.box]
     pairs = [(i, name) for i, box in enumerate(boxes) for name, at in regions if box.is_on(at) and at.is_on(box)]
     uses = Counter(part for pair in pairs for part in pair)
     return {index: name for index, name in pairs if uses[index] == uses[name] == 1}
@@ -57,7 +57,7 @@ def labels_of(photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
 
 def take_region_names(register: Register, photos: Sequence[Photo]) -> None:
     """A region counts once, so that the user's later renaming, splitting or merging stands."""
-    for photo in (photo for photo in photos if photo.facts.people):
+    for photo in (photo for photo in photos if photo.metadata.people):
         found = register.faces("photo = ?", photo.fingerprint)
         for index, name in labels_of(photo, [face.box for face in found]).items():
             if found[index].label not in (name, ""):
@@ -98,7 +98,7 @@ def regroup(register: Register) -> None:
 
 def take_listed_names(register: Register, photos: Sequence[Photo]) -> None:
     """Takeout says who is in a photo but not where. Over several photos, a name can still fit just one group."""
-    listed = {photo.fingerprint: [r.name for r in photo.facts.people] for photo in photos if photo.facts.people}
+    listed = {photo.fingerprint: [r.name for r in photo.metadata.people] for photo in photos if photo.metadata.people}
     with_name: dict[tuple[int, str], list[Entry]] = defaultdict(list)
     of_group, of_name = Counter[int](), Counter[str]()
     for fingerprint, names in listed.items():

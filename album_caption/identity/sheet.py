@@ -7,12 +7,13 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from album_caption.album import Box, Person
+from album_caption.album import Person
 from album_caption.errors import AlbumCaptionError, UnreadableError, UsageError
 from album_caption.files import write_bytes
 from album_caption.identity.register import Entry
-from album_caption.photos.ahead import ahead
+from album_caption.photo import Box
 from album_caption.photos.media import read_frames
+from album_caption.photos.prefetch import prefetch
 
 CELL, COLUMNS, HEADING, CAPTION = 112, 10, 30, 16
 MOST_PEOPLE, MOST_FACES = 100, 1000
@@ -46,7 +47,7 @@ def write_sheet(path: Path, people: Sequence[tuple[Person, Sequence[Entry]]]) ->
     draw = ImageDraw.Draw(sheet)
     for top, text in headings:
         draw.text((4, top), text, "black", font_size=18)
-    with ahead(lambda photo: _crops(photo, [face.box for face, *_ in places[photo]]), list(places), 8) as cropped:
+    with prefetch(lambda photo: _crops(photo, [face.box for face, *_ in places[photo]]), list(places), 8) as cropped:
         for photo, crops in cropped:
             for index, (face, left, top) in enumerate(places[photo]):
                 sheet.paste(

@@ -14,13 +14,10 @@ from transformers import Idefics3ForConditionalGeneration
 from album_caption.models import vision
 from album_caption.models.decoding import Decoder
 from album_caption.models.device import Hardware
-from album_caption.models.language import LanguageModel
-from album_caption.models.requests import Request, Sentence, Style
+from album_caption.models.llama import LanguageModel
+from album_caption.models.requests import Request, Rules, Sentence
+from album_caption.models.specs import CaptionerSpec
 from album_caption.models.steering import Steering
-
-# The model's chat template around one untiled image.
-BEFORE_PHOTO = "<|im_start|>User:<fake_token_around_image><global-img>"
-AFTER_PHOTO = "<fake_token_around_image>{prompt}<end_of_utterance>\nAssistant:"
 
 GRAPH_POSITIONS = 32
 """On a GPU a cache's length is rounded up to this, so that few graphs are ever recorded."""
@@ -30,27 +27,37 @@ CPU_PREFILL_TOKENS = 512
 
 class Captioner:
     @classmethod
-    def load(cls, folder: Path, hardware: Hardware, style: Style) -> "Captioner":
+    def load(cls, folder: Path, hardware: Hardware, spec: CaptionerSpec) -> "Captioner":
         model = Idefics3ForConditionalGeneration.from_pretrained(folder, dtype=hardware.dtype)
-        return cls(model, Tokenizer.from_file(str(folder / "tokenizer.json")), hardware, style)
+        return cls(model, Tokenizer.from_file(str(folder / "tokenizer.json")), hardware, spec)
 
     @torch.inference_mode()
-    def __init__(self, model: Any, tokenizer: Tokenizer, hardware: Hardware, style: Style) -> None:
+    def __init__(self, model: Any, tokenizer: Tokenizer, hardware: Hardware, spec: CaptionerSpec) -> None:
         model = model.to(hardware.device).eval().requires_grad_(False)
-        self.hardware, self._tokenizer, self._style = hardware, tokenizer, style
+        self.hardware, self._tokenizer, self._spec = hardware, tokenizer, spec
         self._tower, self._connector = model.model.vision_model, model.model.connector
         vision.tune(self._tower.encoder, hardware)
         self.language = LanguageModel(model.model.text_model, model.lm_head, hardware)
-        end = [model.generation_config.eos_token_id]
-        self.steering = Steering(tokenizer, model.lm_head.out_features, end, style, hardware.device)
-        self.decoder = Decoder(self.language, self.steering, graphs=hardware.is_cuda)
+        self._vocabulary_size, self._end_token = model.lm_head.out_features, model.generation_config.eos_token_id
+        self._decoders: dict[Rules, Decoder] = {}
 
-        opening = self.language.embed(self._tokens(BEFORE_PHOTO).to(hardware.device))[None]
+        opening = self.language.embed(self._tokens(spec.before_photo).to(hardware.device))[None]
         self._opening = self.language.new_cache(1, opening.shape[1])
         self._prefill(opening, 0, self._opening)
 
+    def decoder(self, rules: Rules) -> Decoder:
+        """The decode loop under these rules, made once."""
+        if rules not in self._decoders:
+            steering = Steering(self._tokenizer, self._vocabulary_size, [self._end_token], rules, self.hardware.device)
+            self._decoders[rules] = Decoder(self.language, steering, graphs=self.hardware.is_cuda)
+        return self._decoders[rules]
+
+    def free_graphs(self) -> None:
+        for decoder in self._decoders.values():
+            decoder.graphs.clear()
+
     @torch.inference_mode()
-    def see(self, pixels: Sequence[np.ndarray]) -> list[Tensor]:
+    def encode(self, pixels: Sequence[np.ndarray]) -> list[Tensor]:
         """Each square photo as the tokens that the language model reads."""
         hidden = self._tower.encoder(self._patches(vision.to_tensor(pixels, self.hardware))).last_hidden_state
         return list(self._connector(self._tower.post_layernorm(hidden)))
@@ -65,22 +72,22 @@ class Captioner:
         return (patches + grid).flatten(2).mT.contiguous()
 
     @torch.inference_mode()
-    def write(self, sights: Sequence[Tensor], requests: Sequence[Sequence[Request]]) -> list[Sentence]:
+    def generate(self, images: Sequence[Tensor], requests: Sequence[Sequence[Request]], rules: Rules) -> list[Sentence]:
         """One sentence for each request of each photo, in order, all decoded together."""
-        device = self.hardware.device
+        device, decoder = self.hardware.device, self.decoder(rules)
         flat = [request for of_photo in requests for request in of_photo]
-        prompts = [self._tokens(AFTER_PHOTO.format(prompt=request.prompt)) for request in flat]
+        prompts = [self._tokens(self._spec.after_photo.format(prompt=request.prompt)) for request in flat]
         lengths = torch.tensor([len(prompt) for prompt in prompts]).to(device)
         # Padding comes after a prompt, where it is never attended to and is later overwritten.
         embedded = self.language.embed(pad_sequence(prompts, batch_first=True).to(device))
 
         photo_start = self._opening.shape[4]
-        prompt_start = photo_start + len(sights[0])
-        length = prompt_start + embedded.shape[1] + self._style.max_tokens
+        prompt_start = photo_start + len(images[0])
+        length = prompt_start + embedded.shape[1] + rules.max_tokens
         length += -length % GRAPH_POSITIONS if self.hardware.is_cuda else 0
-        cache = self.language.new_cache(len(sights), length)
+        cache = self.language.new_cache(len(images), length)
         cache[..., :photo_start, :] = self._opening
-        photos = torch.stack(list(sights))
+        photos = torch.stack(list(images))
         if all(len(of_photo) == 1 for of_photo in requests):
             hidden = self._prefill(torch.cat([photos, embedded], 1), photo_start, cache)[:, photos.shape[1] :]
         else:
@@ -89,8 +96,8 @@ class Captioner:
             hidden = self._prefill(embedded, prompt_start, cache)
 
         logits = self.language.logits(hidden[torch.arange(len(flat), device=device), lengths - 1])
-        lines = self.steering.begin([request.boosts for request in flat])
-        return self.steering.sentences(self.decoder.decode(lines, logits, cache, prompt_start + lengths))
+        lines = decoder.steering.begin([request.boosts for request in flat])
+        return decoder.steering.sentences(decoder.decode(lines, logits, cache, prompt_start + lengths))
 
     def _prefill(self, embedded: Tensor, start: int, cache: Tensor) -> Tensor:
         rows, tokens, _ = embedded.shape

@@ -3,21 +3,27 @@
 Only the models' work is sent out. The pipeline, the cache and the register of people stay with the caller.
 """
 
+import os
 from collections import Counter, deque
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
-from album_caption.album import Photo
+import numpy as np
+
 from album_caption.errors import AlbumCaptionError, UnreadableError, first_line, missing_extra
-from album_caption.models.actor import Actor, photo_of, version_of
+from album_caption.models import faces
+from album_caption.models.calls import Call, ForwardingModels
 from album_caption.models.connection import connect
-from album_caption.options import Options
-from album_caption.photos.ahead import chunks
+from album_caption.models.local import GPU_PARALLELISM, LocalModels
+from album_caption.models.requests import CaptionJob
+from album_caption.models.specs import captioner_identity
+from album_caption.options import MachineOptions
+from album_caption.photo import Photo
+from album_caption.photos.prefetch import chunks
 from album_caption.progress import Progress
-from album_caption.store.cache import Cache
 
 CPU_PHOTOS, GPU_PHOTOS = 32, 256
 """About how many photos an actor is sent at once. Two such parts wait for it, so that it is never idle."""
@@ -26,61 +32,74 @@ MOST_LOSSES = 3
 """A part whose actors keep dying is probably what kills them."""
 
 
-class Cluster:
-    def __init__(self, options: Options, cache: Cache, progress: Progress) -> None:
+class ClusterModels(ForwardingModels):
+    def __init__(self, machine: MachineOptions, progress: Progress) -> None:
         if find_spec("ray") is None:
             raise AlbumCaptionError(f"--cluster {missing_extra('cluster')}")
-        self._address, self._options = str(options.cluster), replace(options, cluster=None)
-        self._cache, self._progress, self._part = cache, progress, CPU_PHOTOS
+        self._address, self._machine = str(machine.cluster), replace(machine, cluster=None)
+        self._local = LocalModels(replace(self._machine, device="auto"), progress)
+        self._progress, self._part_size = progress, CPU_PHOTOS
+        self._actors: list[Any] = []
+        self._node_of: dict[Any, str] = {}
 
-    @property
-    def size(self) -> int:
-        """How many actors have been started."""
-        return len(vars(self).get("_actors", ()))
+    def embed_texts(self, texts: Sequence[str]) -> Iterator[np.ndarray]:
+        return self._local.embed_texts(texts)
 
-    def run(
-        self, method: str, items: Sequence[Any], label: str, failed: dict[Photo, UnreadableError], **named: Any
-    ) -> Generator[dict[bytes, bytes]]:
-        """Have `Models.method` done for these photos or jobs, and yield what it caches, as it comes."""
-        actors = len(self._actors)
-        parts = (part for chunk in chunks(items, actors * self._part) for part in self._shares(chunk))
-        sent: deque[tuple[list[Any], Any, Any, int]] = deque()
+    def embed_queries(self, texts: Sequence[str]) -> Iterator[np.ndarray]:
+        return self._local.embed_queries(texts)
 
-        def send(part: list[Any], losses: int = 0) -> None:
-            actor = self._actors[self._place(part[0])]
-            sent.append((part, actor, actor.run.remote(method, part, named), losses))
+    def training_device(self) -> str:
+        return self._local.training_device()
 
-        with self._progress.task(label, len(items)) as advance:
-            while True:
-                while len(sent) < 2 * len(self._actors) and (part := next(parts, None)):
-                    send(part)
-                if not sent:
-                    return
-                part, actor, answer, losses = sent.popleft()
-                if (result := self._result(actor, answer)) is None:
-                    if losses >= MOST_LOSSES:
-                        raise AlbumCaptionError(f"the cluster's workers keep dying, at {photo_of(part[0]).path}")
-                    send(part, losses + 1)
-                    continue
-                stored, reasons = result
-                for photo in (photo for photo in map(photo_of, part) if photo.path in reasons):
-                    if reasons[photo.path] is None and photo.path.exists():
-                        raise AlbumCaptionError(f"a node cannot see {photo.path}; all need the photos at the same path")
-                    failed[photo] = UnreadableError(reasons[photo.path] or "No such file or directory")
-                for kind, values in stored.items():
-                    self._cache.put(kind, values)
-                advance(len(part))
-                yield {key: value for values in stored.values() for key, value in values.items()}
+    def parallelism(self) -> int:
+        return GPU_PARALLELISM * max(1, len(self._actors))
 
-    def _shares(self, items: list[Any]) -> list[list[Any]]:
-        shares: dict[int, list[Any]] = {}
-        for item in items:
-            shares.setdefault(self._place(item), []).append(item)
-        return list(shares.values())
+    def forward(self, call: Call, items: Sequence[Any]) -> Iterator[Any]:
+        """Share the photos or caption jobs among the actors, and yield the results in order."""
+        if items and not self._actors:
+            with self._progress.task(f"Starting workers on {self._address}"):
+                connect(self._address)
+                self._actors = self._start([])
+        done: dict[int, Any] = {}
+        with self._progress.task("Waiting for the cluster", len(items)) as advance:
+            answers = self._run(call, items)
+            for index in range(len(items)):
+                while index not in done:
+                    done.update(next(answers))
+                advance(1)
+                yield done.pop(index)
 
-    def _place(self, item: Any) -> int:
-        """A photo always goes to one actor, which has seen it already when its captions follow its draft."""
-        return int(photo_of(item).fingerprint, 16) % len(self._actors)
+    def _run(self, call: Call, items: Sequence[Any]) -> Iterator[dict[int, Any]]:
+        """Yield the results of one part at a time, by the items' indices."""
+        parts = self._parts(items)
+        sent: deque[tuple[list[int], Any, Any, int]] = deque()
+
+        def send(part: list[int], losses: int = 0) -> None:
+            actor = self._actors[self._actor_for(items[part[0]])]
+            sent.append((part, actor, actor.run.remote(call, [items[index] for index in part]), losses))
+
+        while True:
+            while len(sent) < 2 * len(self._actors) and (part := next(parts, None)):
+                send(part)
+            part, actor, answer, losses = sent.popleft()
+            results = self._result(actor, answer)
+            if results is not None:
+                yield {index: _checked(items[index], result) for index, result in zip(part, results, strict=True)}
+            elif losses < MOST_LOSSES:
+                send(part, losses + 1)
+            else:
+                raise AlbumCaptionError(f"the cluster's workers keep dying, at {_photo_of(items[part[0]]).path}")
+
+    def _parts(self, items: Sequence[Any]) -> Iterator[list[int]]:
+        for chunk in chunks(range(len(items)), len(self._actors) * self._part_size):
+            shares: dict[int, list[int]] = {}
+            for index in chunk:
+                shares.setdefault(self._actor_for(items[index]), []).append(index)
+            yield from shares.values()
+
+    def _actor_for(self, item: Any) -> int:
+        """A photo always goes to one actor, which has encoded it already when its candidates follow its draft."""
+        return int(_photo_of(item).fingerprint, 16) % len(self._actors)
 
     def _result(self, actor: Any, answer: Any) -> Any:
         """None if the actor died. It is then replaced if its machine is still there."""
@@ -101,36 +120,29 @@ class Cluster:
             raise result
         return result
 
-    @cached_property
-    def _actors(self) -> list[Any]:
-        with self._progress.task(f"Starting workers on {self._address}"):
-            connect(self._address)
-            self._node_of: dict[Any, str] = {}
-            return self._start([])
-
     def _start(self, running: list[Any]) -> list[Any]:
         """An actor for each place that has none."""
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
-        gpus = Counter({node: int(has.get("GPU", 0)) for node, has in nodes.items() if self._options.device != "cpu"})
+        gpus = Counter({node: int(has.get("GPU", 0)) for node, has in nodes.items() if self._machine.device != "cpu"})
         places = +gpus or Counter(node for node, has in nodes.items() if has.get("CPU"))
-        self._part, greetings = GPU_PHOTOS if +gpus else CPU_PHOTOS, {}
+        self._part_size, greetings = GPU_PHOTOS if +gpus else CPU_PHOTOS, {}
         for node in (places - Counter(map(self._node_of.get, running))).elements():
             # Processors are not reserved, since another job that holds one would keep the actor from starting.
             threads = str(max(1, int(nodes[node].get("CPU", 1)) // places[node]))
             needs = {"num_cpus": 0, "num_gpus": min(1, gpus[node])}
             strategy = NodeAffinitySchedulingStrategy(node, soft=False)
-            actor = ray.remote(Actor).options(scheduling_strategy=strategy, **needs).remote(self._options, threads)
-            self._node_of[actor], greetings[actor.version.remote()] = node, actor
+            actor = ray.remote(Actor).options(scheduling_strategy=strategy, **needs).remote(self._machine, threads)
+            self._node_of[actor], greetings[actor.setup.remote()] = node, actor
         ready = ray.wait(list(greetings), num_returns=len(greetings), timeout=START_SECONDS)[0] if greetings else []
         started, cause = [], "no GPU or processor is free"
         for greeting, actor in greetings.items():
             try:
                 if greeting not in ready:
                     ray.kill(actor)
-                elif ray.get(greeting) != version_of(self._options):
+                elif ray.get(greeting) != _setup(self._machine):
                     raise AlbumCaptionError("every node needs the same album-caption, extras and --model as this one")
                 else:
                     started.append(actor)
@@ -141,3 +153,43 @@ class Cluster:
         if len(started) < len(greetings):
             self._progress.note(f"only {len(started)} of {len(greetings)} workers started: {cause}")
         return started
+
+
+class Actor:
+    """The models on one GPU or node. It keeps nothing on disk."""
+
+    def __init__(self, machine: MachineOptions, threads: str) -> None:
+        """`threads` is its share of the node's processors."""
+        os.environ.update(OMP_NUM_THREADS=threads, LOKY_MAX_CPU_COUNT=threads)
+        self._machine, self._models = machine, LocalModels(machine, Progress())
+
+    def setup(self) -> object:
+        return _setup(self._machine)
+
+    def run(self, call: Call, items: Sequence[Any]) -> list[Any] | AlbumCaptionError:
+        """Each item's result, which is None if its file is not there at all."""
+        try:
+            results = list(call.run(self._models, items))
+        except AlbumCaptionError as error:
+            return error
+        for index, item in enumerate(items):
+            if isinstance(results[index], UnreadableError) and not _photo_of(item).path.exists():
+                results[index] = None
+        return results
+
+
+def _setup(machine: MachineOptions) -> object:
+    """What every node must share with the caller, for its results to be those that the caller would get."""
+    return version("album-caption"), captioner_identity(machine.model), faces.is_installed()
+
+
+def _checked(item: Any, result: Any) -> Any:
+    if result is not None:
+        return result
+    if (path := _photo_of(item).path).exists():
+        raise AlbumCaptionError(f"a node cannot see {path}; all need the photos at the same path")
+    return UnreadableError("No such file or directory")
+
+
+def _photo_of(item: Photo | CaptionJob) -> Photo:
+    return item if isinstance(item, Photo) else item.photo

@@ -6,8 +6,8 @@ from threading import Lock
 import torch
 from torch import Tensor
 
-from album_caption.models.language import LanguageModel
-from album_caption.models.steering import Lines, Steering
+from album_caption.models.llama import LanguageModel
+from album_caption.models.steering import DecodeState, Steering
 
 GRAPH_ROWS = (8, 32, 64, 128)
 """The batch sizes that get a graph; a batch is padded up to the next."""
@@ -19,22 +19,22 @@ _CAPTURE = Lock()
 
 class Decoder:
     def __init__(self, model: LanguageModel, steering: Steering, *, graphs: bool) -> None:
-        self._model, self._steering, self.use_graphs = model, steering, graphs
+        self._model, self.steering, self.use_graphs = model, steering, graphs
         self.graphs: dict[tuple[int, int], tuple[list[Tensor], Callable[[], None]]] = {}
 
-    def decode(self, lines: Lines, logits: Tensor, cache: Tensor, position: Tensor) -> Lines:
+    def decode(self, lines: DecodeState, logits: Tensor, cache: Tensor, position: Tensor) -> DecodeState:
         """Write the sentences to their ends, from the logits and cache of their prompts."""
-        self._steering.extend(lines, logits)
+        self.steering.extend(lines, logits)
         return (self._replay if self.use_graphs else self._run)(lines, cache, position)
 
     def step(self, cache: Tensor, position: Tensor, *state: Tensor) -> None:
         """Feed each row its last token and choose the next, in place and without waiting for the device."""
-        lines = Lines(*state)
+        lines = DecodeState(*state)
         hidden = self._model.forward(self._model.embed(lines.history[:, -1:]), position[:, None], cache)
         position.add_(1)
-        self._steering.extend(lines, self._model.logits(hidden[:, 0]))
+        self.steering.extend(lines, self._model.logits(hidden[:, 0]))
 
-    def _run(self, lines: Lines, cache: Tensor, position: Tensor) -> Lines:
+    def _run(self, lines: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
         """Step over the unfinished rows only, which are kept at the front."""
         order = torch.arange(len(cache), device=cache.device)
         while live := int((~lines.ended).sum()):
@@ -45,9 +45,9 @@ class Decoder:
             for hole, mover in zip(holes, movers, strict=True):
                 cache[hole] = cache[mover]
             self.step(*(tensor[:live] for tensor in (cache, position, *lines)))
-        return Lines(*(tensor[order.argsort()] for tensor in lines))
+        return DecodeState(*(tensor[order.argsort()] for tensor in lines))
 
-    def _replay(self, lines: Lines, cache: Tensor, position: Tensor) -> Lines:
+    def _replay(self, lines: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
         """Step a fixed-size copy of the rows through its recorded graph."""
         rows, count = (cache, position, *lines), len(cache)
         size = next((size for size in GRAPH_ROWS if size >= count), count)
@@ -58,14 +58,14 @@ class Decoder:
         fixed, replay = self.graphs[shape]
         # Spare rows keep their last tokens, but start over in the cache and count as ended.
         fixed[1].zero_()
-        ended = Lines(*fixed[2:]).ended.fill_(True)
+        ended = DecodeState(*fixed[2:]).ended.fill_(True)
         for target, source in zip(fixed, rows, strict=True):
             target[:count] = source
         for step in range(1, lines.history.shape[1]):
             replay()
             if step % GRAPH_STEPS_PER_CHECK == 0 and bool(ended.all()):
                 break
-        return Lines(*(tensor[:count] for tensor in fixed[2:]))
+        return DecodeState(*(tensor[:count] for tensor in fixed[2:]))
 
     def _record(self, rows: list[Tensor]) -> Callable[[], None]:
         # PyTorch requires a warm-up on a side stream before capture.

@@ -11,7 +11,7 @@ from transformers import SiglipTextModel, SiglipVisionModel
 
 from album_caption.models import vision
 from album_caption.models.device import Hardware
-from album_caption.models.looks import GRID
+from album_caption.models.embeddings import GRID
 from album_caption.models.query import padding_tokenizer
 
 

@@ -6,22 +6,21 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.util import find_spec
 from io import StringIO
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFile
 
-from album_caption.album import Box
 from album_caption.errors import AlbumCaptionError, UnreadableError, missing_extra
-from album_caption.photos.ahead import ahead
-from album_caption.photos.media import read_frames
+from album_caption.photo import Box, Photo
+from album_caption.photos.media import read_photo_frames
+from album_caption.photos.prefetch import prefetch
 
 WINDOW = 90
 """Pixels. A box under this is of the detector's smallest size, so there may be smaller faces beside it."""
@@ -87,18 +86,16 @@ def _detector() -> Any:
     return dlib.get_frontal_face_detector()
 
 
-def faces_of(paths: Sequence[Path], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
+def faces_of(photos: Sequence[Photo], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
     """Each file's faces, in order. dlib holds the interpreter's lock, so only processes can share the work."""
-    if search.encodes and len(paths) >= 2 * WORKER_PHOTOS:
-        from unittest.mock import patch
-
+    if search.encodes and len(photos) >= 2 * WORKER_PHOTOS:
         from joblib import Parallel, cpu_count, delayed
 
-        jobs = (delayed(_faces_in_file)(path.absolute(), search) for path in paths)
+        jobs = (delayed(_faces_in_file)(replace(photo, path=photo.path.absolute()), search) for photo in photos)
         try:
             # The workers would otherwise import from the user's current folder.
-            with patch.dict(os.environ, PYTHONSAFEPATH="1"):
-                found = Parallel(min(cpu_count(), len(paths) // WORKER_PHOTOS), return_as="generator", batch_size=1)(
+            with _safe_path():
+                found = Parallel(min(cpu_count(), len(photos) // WORKER_PHOTOS), return_as="generator", batch_size=1)(
                     jobs
                 )
             with warnings.catch_warnings(action="ignore"):  # Of the jobs that an interruption leaves undone.
@@ -106,19 +103,31 @@ def faces_of(paths: Sequence[Path], search: Search) -> Iterator[tuple[Face, ...]
         except BrokenExecutor as error:
             raise AlbumCaptionError("a process that finds faces was killed, perhaps for lack of memory") from error
         return
-    with ahead(lambda path: _pixels(path, search), paths, 4) as images:
+    with prefetch(lambda photo: _pixels(photo, search), photos, 4) as images:
         yield from (find_faces(image, search) if isinstance(image, Image.Image) else image for _, image in images)
 
 
-def _faces_in_file(path: Path, search: Search) -> tuple[Face, ...] | UnreadableError:
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Set PYTHONSAFEPATH for the processes that start meanwhile."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
     try:
-        return find_faces(_pixels(path, search), search)
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
+
+
+def _faces_in_file(photo: Photo, search: Search) -> tuple[Face, ...] | UnreadableError:
+    try:
+        return find_faces(_pixels(photo, search), search)
     except UnreadableError as error:
         return error
 
 
-def _pixels(path: Path, search: Search) -> Image.Image:
-    return read_frames(path, int(math.sqrt(search.pixels * 2 / 3)))[0]
+def _pixels(photo: Photo, search: Search) -> Image.Image:
+    return read_photo_frames(photo, int(math.sqrt(search.pixels * 2 / 3)))[0]
 
 
 def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:

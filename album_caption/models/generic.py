@@ -1,6 +1,7 @@
 """Any other image-to-text model, through transformers' `generate` with the same steering."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,38 +10,39 @@ from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor, LogitsProcessorList, StoppingCriteriaList
 
 from album_caption.models.device import Hardware
-from album_caption.models.requests import Request, Sentence, Style
+from album_caption.models.requests import Request, Rules, Sentence
 from album_caption.models.steering import Steering
 
 
 class GenericCaptioner:
     @classmethod
-    def load(cls, name: str, hardware: Hardware, style: Style, *, offline: bool) -> "GenericCaptioner":
+    def load(cls, name: str, hardware: Hardware, *, offline: bool) -> "GenericCaptioner":
         # Nothing but weights is taken from a model's files: no pickle, and none of its code.
         safe = {"local_files_only": offline, "trust_remote_code": False}
         # The processor comes first: it may need a package that is missing, and the weights are a long download.
         processor = AutoProcessor.from_pretrained(name, **safe)
         model = AutoModelForImageTextToText.from_pretrained(name, dtype=hardware.dtype, use_safetensors=True, **safe)
-        return cls(model, processor, hardware, style)
+        return cls(model, processor, hardware)
 
-    def __init__(self, model: Any, processor: Any, hardware: Hardware, style: Style) -> None:
+    def __init__(self, model: Any, processor: Any, hardware: Hardware) -> None:
         self._model, self._processor = model.to(hardware.device).eval(), processor
-        self.hardware, self._style = hardware, style
+        self.hardware = hardware
         processor.tokenizer.padding_side = "left"
         if hasattr(processor.image_processor, "do_image_splitting"):
             processor.image_processor.do_image_splitting = False
         end = model.generation_config.eos_token_id or processor.tokenizer.sep_token_id
         size = model.config.get_text_config().vocab_size
         ends = end if isinstance(end, list) else [end]
-        self.steering = Steering(processor.tokenizer.backend_tokenizer, size, ends, style, hardware.device)
+        tokenizer = processor.tokenizer.backend_tokenizer
+        self._steering = cache(lambda rules: Steering(tokenizer, size, ends, rules, hardware.device))
 
-    def see(self, pixels: Sequence[np.ndarray]) -> list[Any]:
+    def encode(self, pixels: Sequence[np.ndarray]) -> list[Any]:
         """`generate` encodes the photo itself, so there is nothing to do ahead of it."""
         return [Image.fromarray(photo) for photo in pixels]
 
     @torch.inference_mode()
-    def write(self, sights: Sequence[Any], requests: Sequence[Sequence[Request]]) -> list[Sentence]:
-        images = [sight for sight, of_photo in zip(sights, requests, strict=True) for _ in of_photo]
+    def generate(self, encoded: Sequence[Any], requests: Sequence[Sequence[Request]], rules: Rules) -> list[Sentence]:
+        images = [image for image, of_photo in zip(encoded, requests, strict=True) for _ in of_photo]
         flat = [request for of_photo in requests for request in of_photo]
         if self._processor.chat_template:
             prompts = [self._chat(request.prompt) for request in flat]
@@ -49,16 +51,17 @@ class GenericCaptioner:
             inputs = self._processor(images=[[i] for i in images], text=prompts, return_tensors="pt", **settings)
         else:
             inputs = self._processor(images=images, return_tensors="pt")
-        lines = self.steering.begin([request.boosts for request in flat])
+        steering = self._steering(rules)
+        lines = steering.begin([request.boosts for request in flat])
         self._model.generate(
             **inputs.to(self.hardware.device, self.hardware.dtype),
-            logits_processor=LogitsProcessorList([lambda tokens, logits: self.steering.extend(lines, logits)]),
+            logits_processor=LogitsProcessorList([lambda tokens, logits: steering.extend(lines, logits)]),
             stopping_criteria=StoppingCriteriaList([lambda tokens, logits, **_: lines.ended]),
-            max_new_tokens=self._style.max_tokens,
+            max_new_tokens=rules.max_tokens,
             do_sample=False,
             num_beams=1,
         )
-        return self.steering.sentences(lines)
+        return steering.sentences(lines)
 
     def _chat(self, prompt: str) -> str:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": prompt}]}

@@ -1,7 +1,6 @@
 """SigLIP2's text tower in NumPy, so that a search starts without torch. It gives what `TextEncoder` gives."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -48,9 +47,6 @@ class QueryEncoder:
     def _norm(self, name: str, x: np.ndarray) -> np.ndarray:
         standard = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + EPSILON)
         return standard * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
-
-
-load_query_encoder = cache(QueryEncoder)
 
 
 def padding_tokenizer(folder: Path, length: int) -> Tokenizer:

@@ -13,9 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import pad
 
-from album_caption.english import sentence
-from album_caption.english.lexicon import CAPITALISED
-from album_caption.models.requests import FORM_SLOTS, FORM_TOKENS, KEYWORD_SLOTS, Boost, Sentence, Style
+from album_caption.models.requests import FORM_SLOTS, FORM_TOKENS, KEYWORD_SLOTS, Boost, Rules, Sentence
 
 EMPTY = -1
 """Fills a history before its first token, and a keyword's form after its last."""
@@ -29,7 +27,7 @@ NAME_MARGIN = 1.0
 _PLAIN_TOKEN = re.compile(r" ?(##)?[a-zé]+|[,.\-]|'s| ")
 
 
-class Lines(NamedTuple):
+class DecodeState(NamedTuple):
     """Sentences being written, one a row. Extending them changes these tensors in place."""
 
     history: Tensor
@@ -45,9 +43,9 @@ class Steering:
     """The rules for one vocabulary."""
 
     def __init__(
-        self, tokenizer: Tokenizer, size: int, end_tokens: Sequence[int], style: Style, device: torch.device
+        self, tokenizer: Tokenizer, size: int, end_tokens: Sequence[int], rules: Rules, device: torch.device
     ) -> None:
-        self._tokenizer, self.style, self._device = tokenizer, style, device
+        self._tokenizer, self.rules, self._device = tokenizer, rules, device
         self.full_stop = self._after_a(".")[0]
         self._cut, self._end_tokens = end_tokens[0], torch.tensor(end_tokens, device=device)
 
@@ -58,13 +56,13 @@ class Steering:
 
         pieces = tokenizer.decode_batch([[token] for token in range(size)])
         plain = torch.tensor([_PLAIN_TOKEN.fullmatch(piece) is not None for piece in pieces])
-        names = ~(plain | mask(CAPITALISED)) | mask(sentence.ABOUT_WRITING)
-        later = ~names & ~mask(sentence.HEDGES)
+        names = ~(plain | mask(rules.capitalised)) | mask(rules.before_names)
+        later = ~names & ~mask(rules.banned)
         names[list(end_tokens)] = False
         self._not_names = torch.where(names, 0.0, BANNED).to(device)
-        allowed = torch.stack([mask(style.openers), later & ~mask(sentence.PREAMBLE_WORDS), later])
+        allowed = torch.stack([mask(rules.openers), later & ~mask(rules.banned_early), later])
         self._bans = torch.where(allowed, 0.0, BANNED).to(device)
-        dangling = mask([*sentence.CANNOT_END, *style.openers])
+        dangling = mask([*rules.cannot_end, *rules.openers])
         dangling[[self._after_a(mark)[0] for mark in (",", "-", "'s")]] = True
         self._dangling = dangling.to(device)
 
@@ -73,7 +71,7 @@ class Steering:
         start, whole = (self._tokenizer.encode(t, add_special_tokens=False).ids for t in ("a", f"a{text}"))
         return list(whole[len(start) :])
 
-    def begin(self, rows: Sequence[Sequence[Boost]]) -> Lines:
+    def begin(self, rows: Sequence[Sequence[Boost]]) -> DecodeState:
         """Empty sentences, each with its keywords."""
         forms = torch.full((len(rows), KEYWORD_SLOTS, FORM_SLOTS, FORM_TOKENS), EMPTY)
         strengths = torch.zeros(len(rows), KEYWORD_SLOTS)
@@ -83,10 +81,10 @@ class Steering:
                 spelled = [t for form in boost.forms if len(t := self._after_a(f" {form}")) <= FORM_TOKENS]
                 for form, tokens in enumerate(spelled[:FORM_SLOTS]):
                     forms[row, slot, form, : len(tokens)] = torch.tensor(tokens)
-        history, zeros = torch.full((len(rows), self.style.max_tokens), EMPTY), torch.zeros(len(rows))
-        return Lines(*(tensor.to(self._device) for tensor in (history, zeros, zeros.bool(), forms, strengths)))
+        history, zeros = torch.full((len(rows), self.rules.max_tokens), EMPTY), torch.zeros(len(rows))
+        return DecodeState(*(tensor.to(self._device) for tensor in (history, zeros, zeros.bool(), forms, strengths)))
 
-    def extend(self, lines: Lines, logits: Tensor) -> Tensor:
+    def extend(self, lines: DecodeState, logits: Tensor) -> Tensor:
         """Give each unfinished sentence the token with the best steered score, and return the scores."""
         scores = self._steer(logits, lines.history, lines.forms, lines.strengths)
         token = scores.argmax(1, keepdim=True)
@@ -97,9 +95,9 @@ class Steering:
         lines.ended.logical_or_((token[:, 0] == self.full_stop) | (token[:, 0] == self._cut) | is_full)
         return scores
 
-    def sentences(self, lines: Lines) -> list[Sentence]:
+    def sentences(self, lines: DecodeState) -> list[Sentence]:
         rows = [[token for token in row if token != EMPTY] for row in lines.history.tolist()]
-        texts = (sentence.finish_sentence(text) for text in self._tokenizer.decode_batch(rows))
+        texts = self._tokenizer.decode_batch(rows)
         totals = lines.log_probability.tolist()
         return [Sentence(text, total / len(row)) for text, total, row in zip(texts, totals, rows, strict=True)]
 
@@ -110,9 +108,9 @@ class Steering:
 
         # A sentence always ends on its full stop, even where the model would just stop.
         ending = torch.maximum(logits[:, self.full_stop], logits[:, self._end_tokens].amax(1))
-        urge = self.style.end_bias + self.style.end_slope * (length - self.style.usual_tokens).clamp(min=0)
-        too_soon = (length < self.style.min_tokens) | self._dangling[history[:, -1].clamp(min=0)]
-        scores[:, self.full_stop] = ending + urge + too_soon * BANNED
+        end_bias = self.rules.end_bias + self.rules.end_slope * (length - self.rules.usual_tokens).clamp(min=0)
+        too_soon = (length < self.rules.min_tokens) | self._dangling[history[:, -1].clamp(min=0)]
+        scores[:, self.full_stop] = ending + end_bias + too_soon * BANNED
         # Denied a name that it is sure of, the model would spell it in lower case or babble. Stop it instead.
         naming = (logits + self._not_names).amax(1) - NAME_MARGIN
         scores[:, self._cut] = naming + (length < OPENING_TOKENS) * BANNED

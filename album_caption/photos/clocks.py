@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from album_caption.album import Photo, Stamp
 from album_caption.errors import AlbumError
+from album_caption.photo import Photo, Stamp
 
 T = TypeVar("T")
 
@@ -46,19 +46,19 @@ def name_order(file: str) -> list[str]:
 
 def unused_shifts(photos: Sequence[Photo], shifts: Mapping[str, float]) -> str | None:
     """What to tell the user if a shift names no camera of this album."""
-    cameras = sorted({photo.facts.camera for photo in photos if photo.facts.camera})
+    cameras = sorted({photo.metadata.camera for photo in photos if photo.metadata.camera})
     unused = [name for name in shifts if not any(name in camera.lower() for camera in cameras)]
     return f"shift: no camera is called {unused[0]}; found {', '.join(cameras) or 'none'}" if unused else None
 
 
 def _shift_of(photo: Photo, shifts: Mapping[str, float]) -> float | None:
     """The longest name that matches wins, so that "canon eos r5" can differ from "canon"."""
-    names = [name for name in shifts if name in (photo.facts.camera or "").lower()]
+    names = [name for name in shifts if name in (photo.metadata.camera or "").lower()]
     return shifts[max(names, key=len)] if names else None
 
 
 def _shifted(photos: Sequence[Photo], shifts: Mapping[str, float]) -> dict[Photo, Stamp]:
-    stamps = {photo: photo.facts.stamp for photo in photos if photo.facts.stamp}
+    stamps = {photo: photo.metadata.stamp for photo in photos if photo.metadata.stamp}
     for photo, stamp in stamps.items() if shifts else ():
         if seconds := _shift_of(photo, shifts):
             try:
@@ -78,7 +78,7 @@ def _from_reset_clocks(stamps: Mapping[Photo, Stamp], shifts: Mapping[str, float
     for start, end in zip([0, *breaks], breaks, strict=False):
         first, rest_is_short = times[start], times[-1] - times[breaks[-1]] < YEAR
         is_new_year, is_factory_year = (first.month, first.day) == (1, 1), first.year in RESET_YEARS
-        is_one_camera = len({photo.facts.camera for photo in ordered[start:end]}) == 1
+        is_one_camera = len({photo.metadata.camera for photo in ordered[start:end]}) == 1
         # An album of one occasion seldom has a stray from such a date; a library may well have.
         is_stray = is_one_camera and rest_is_short and (is_factory_year or (is_new_year and first.hour == 0))
         # A date in a sidecar or a name was set by a person.
@@ -92,9 +92,9 @@ def _borrowed_offsets(stamps: Mapping[Photo, Stamp]) -> dict[Photo, int]:
     offsets = sorted((stamp.time, stamp.offset) for stamp in stamps.values() if stamp.offset is not None)
     lacking = [photo for photo, stamp in stamps.items() if offsets and stamp.offset is None]
     spells: list[list[Photo]] = []
-    for photo in sorted(lacking, key=lambda photo: (photo.facts.camera or "", stamps[photo].time)):
+    for photo in sorted(lacking, key=lambda photo: (photo.metadata.camera or "", stamps[photo].time)):
         last = spells[-1][-1] if spells else None
-        if not last or last.facts.camera != photo.facts.camera or stamps[photo].time - stamps[last].time > SPELL:
+        if not last or last.metadata.camera != photo.metadata.camera or stamps[photo].time - stamps[last].time > SPELL:
             spells.append([])
         spells[-1].append(photo)
     return {photo: _nearest(offsets, stamps[spell[len(spell) // 2]].time)[1] for spell in spells for photo in spell}
@@ -106,10 +106,10 @@ def _localised(stamps: Mapping[Photo, Stamp]) -> dict[Photo, Stamp]:
     if not in_utc:
         return {}
     offsets = sorted((s.time - timedelta(seconds=s.offset), s.offset) for s in stamps.values() if s.offset is not None)
-    places = sorted((stamp.time, photo.facts.position) for photo, stamp in stamps.items() if photo.facts.position)
+    places = sorted((stamp.time, photo.metadata.position) for photo, stamp in stamps.items() if photo.metadata.position)
     local = {}
     for photo, stamp in in_utc.items():
-        offset = _zone_offset(photo.facts.position, stamp.time) if photo.facts.position else None
+        offset = _zone_offset(photo.metadata.position, stamp.time) if photo.metadata.position else None
         if offset is None and offsets and abs((near := _nearest(offsets, stamp.time))[0] - stamp.time) < ZONE_HOLDS:
             offset = near[1]
         if offset is None and places and abs((at := _nearest(places, stamp.time))[0] - stamp.time) < ZONE_HOLDS:
@@ -121,11 +121,12 @@ def _localised(stamps: Mapping[Photo, Stamp]) -> dict[Photo, Stamp]:
 
 
 def _zone_offset(position: tuple[float, float], utc: datetime) -> int | None:
-    from album_caption.photos.gazetteer import nearest_town
+    from tzfpy import get_tz
 
+    latitude, longitude = position
     try:
-        return _seconds(utc.replace(tzinfo=UTC).astimezone(ZoneInfo(nearest_town(position).zone)))
-    except ZoneInfoNotFoundError:
+        return _seconds(utc.replace(tzinfo=UTC).astimezone(ZoneInfo(get_tz(longitude, latitude))))
+    except (ZoneInfoNotFoundError, ValueError):
         return None
 
 

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 import exifread
 from PIL.ExifTags import GPS, Base
 
-from album_caption.album import Facts, Stamp
-from album_caption.photos import values
+from album_caption.photo import Metadata, Stamp
+from album_caption.photos import parsing
 
 logging.getLogger("exifread").addHandler(logging.NullHandler())
 
@@ -31,7 +31,7 @@ class Exif:
 
     def text(self, tag: int) -> str:
         value = self.main.get(tag)
-        return (value if isinstance(value, str) else values.decoded(value)).strip()
+        return (value if isinstance(value, str) else parsing.decoded(value)).strip()
 
     def number(self, tag: int) -> int | None:
         value = self.main.get(tag)
@@ -46,21 +46,21 @@ class Exif:
         return self._stamp(Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized)
 
     def _stamp(self, date: int, fraction: int, offset: int) -> Stamp | None:
-        return values.parse_date(self.text(date), "exif", self.text(fraction), self.text(offset))
+        return parsing.parse_date(self.text(date), "exif", self.text(fraction), self.text(offset))
 
-    def facts(self) -> Facts:
+    def metadata(self) -> Metadata:
         latitude = self._degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef)
-        return Facts(
+        return Metadata(
             stamp=self.original,
-            position=values.position(latitude, self._degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)),
+            position=parsing.position(latitude, self._degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)),
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
             orientation=self.number(Base.Orientation),
-            captions=values.captions(
+            captions=parsing.captions(
                 self.text(Base.ImageDescription), self.text(Base.UserComment), self.text(Base.XPComment)
             ),
-            tag_paths=values.flat_tags(self.text(Base.XPKeywords).split(";")),
+            tag_paths=parsing.flat_tags(self.text(Base.XPKeywords).split(";")),
         )
 
     def _degrees(self, tag: int, reference: int) -> float | None:
@@ -68,7 +68,7 @@ class Exif:
             parts = [float(part) if part.numerator else 0.0 for part in self.gps.get(tag, [])]
         except (AttributeError, ZeroDivisionError):
             return None
-        return values.degrees(parts, str(self.gps.get(reference, "")))
+        return parsing.degrees(parts, str(self.gps.get(reference, "")))
 
 
 def camera_name(make: str, model: str) -> str | None:

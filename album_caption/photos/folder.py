@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from album_caption.album import Photo, Skipped
+from album_caption.cache import Cache
 from album_caption.errors import AlbumError
-from album_caption.options import Options
+from album_caption.options import AlbumOptions
+from album_caption.photo import Photo, Skipped
 from album_caption.photos.clocks import set_clocks, unused_shifts
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import Found
 from album_caption.photos.twins import count_once
 from album_caption.progress import Progress
-from album_caption.store.cache import Cache
 
 
 def read_album(
-    folder: Path, found: Iterable[Found | Skipped], options: Options, cache: Cache, progress: Progress
+    folder: Path, found: Iterable[Found | Skipped], options: AlbumOptions, cache: Cache, progress: Progress
 ) -> tuple[list[Photo], list[Skipped]]:
     read = list(read_photos(found, cache, progress))
     photos, twins = count_once(item for item in read if isinstance(item, Photo))
@@ -25,7 +25,7 @@ def read_album(
     if warning := unused_shifts(photos, options.shifts):
         progress.note(f"{folder}: {warning}")
     photos = set_clocks(photos, options.shifts)
-    if reset := [photo.facts for photo in photos if photo.facts.stamp and not photo.taken]:
+    if reset := [photo.metadata for photo in photos if photo.metadata.stamp and not photo.taken]:
         camera = reset[0].camera or "a camera"
         progress.note(f"{folder}: {len(reset)} photo(s) count as undated, as {camera} had a reset clock; see --shift")
     return photos, skipped + twins

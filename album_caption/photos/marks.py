@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from album_caption.album import Photo, Skipped
 from album_caption.errors import AlbumError
-from album_caption.options import Options
+from album_caption.options import AlbumOptions
+from album_caption.photo import Photo, SkipKind, Skipped
 from album_caption.progress import Progress
 
 
 def apply_marks(
-    folder: Path, photos: Sequence[Photo], options: Options, typed_now: Collection[str], progress: Progress
+    folder: Path, photos: Sequence[Photo], options: AlbumOptions, typed_now: Collection[str], progress: Progress
 ) -> tuple[list[Photo], list[Skipped]]:
     """The photos that the album may show and tell of, and the others. A mark on a RAW file holds for its JPEG too."""
     shots = {file: photo.file for photo in photos for file in (photo.file, *photo.twins)}
@@ -30,11 +30,14 @@ def apply_marks(
             progress.note(message)
     shown, left_out = [], []
     for photo in photos:
-        if is_pinned.get(photo.file, not photo.facts.rejected):
-            shown.append(replace(photo, facts=replace(photo.facts, pinned=True)) if photo.file in is_pinned else photo)
+        if is_pinned.get(photo.file, not photo.metadata.rejected):
+            shown.append(
+                replace(photo, metadata=replace(photo.metadata, pinned=True)) if photo.file in is_pinned else photo
+            )
+        elif photo.file in is_pinned:
+            left_out.append(Skipped(photo.file, "hidden", SkipKind.HIDDEN))
         else:
-            reason = "hidden" if photo.file in is_pinned else "rejected, archived or trashed"
-            left_out.append(Skipped(photo.file, reason, is_twin=True))
+            left_out.append(Skipped(photo.file, "rejected, archived or trashed", SkipKind.REJECTED))
     if not shown:
         raise AlbumError(f"every photo in {folder} is hidden, rejected, archived or trashed; --pin shows one")
     return shown, left_out

@@ -8,24 +8,22 @@ from typing import BinaryIO, TypeVar
 
 from PIL import Image
 
-from album_caption.album import Facts
 from album_caption.errors import UnreadableError, first_line
+from album_caption.photo import Metadata, Photo
 from album_caption.photos import raw, stills, video
 from album_caption.photos.kinds import RAW, VIDEO, extension
 
 T = TypeVar("T")
 
-PIXELS_CODE = ("photos/raw.py", "photos/stills.py", "photos/video.py")
-"""The source that decoded pixels depend on, for the keys of cached results."""
 SAMPLE_BYTES = 1 << 15
 
 
-def read_facts(path: str) -> tuple[str, Facts]:
+def read_metadata(path: str) -> tuple[str, Metadata]:
     """The file's fingerprint and what it says of itself."""
 
-    def read(reader: ModuleType, file: BinaryIO) -> tuple[str, Facts]:
-        facts = reader.read_facts(file)
-        return _fingerprint(file, extension(path)), facts
+    def read(reader: ModuleType, file: BinaryIO) -> tuple[str, Metadata]:
+        metadata = reader.read_metadata(file)
+        return _fingerprint(file, extension(path)), metadata
 
     return _with_reader(path, read)
 
@@ -33,6 +31,21 @@ def read_facts(path: str) -> tuple[str, Facts]:
 def read_frames(path: Path, side: int, count: int = 1) -> list[Image.Image]:
     """Upright RGB pixels at least `side` wide and high if the file has that many; `count` is for videos."""
     return _with_reader(str(path), lambda reader, file: reader.read_frames(file, side, count))
+
+
+def read_photo_frames(photo: Photo, side: int, count: int = 1) -> list[Image.Image]:
+    """As `read_frames`, but only if the file still holds this photo, since results are cached by its fingerprint."""
+
+    def read(reader: ModuleType, file: BinaryIO) -> list[Image.Image]:
+        frames: list[Image.Image] = reader.read_frames(file, side, count)
+        # Some readers open the file again by its name, so both must still be this photo.
+        with photo.path.open("rb") as named:
+            fingerprints = {_fingerprint(opened, extension(photo.path.name)) for opened in (file, named)}
+        if fingerprints != {photo.fingerprint}:
+            raise UnreadableError("it changed while it was being read")
+        return frames
+
+    return _with_reader(str(photo.path), read)
 
 
 def _with_reader(path: str, read: Callable[[ModuleType, BinaryIO], T]) -> T:

@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from album_caption.album import Facts
+from album_caption.photo import Metadata, Precision
 from album_caption.photos.exif import Exif
 from album_caption.photos.regions import once_each
 from album_caption.photos.xmp import Xmp
 
 
-def merge(best: Facts, rest: Facts) -> Facts:
+def merge(best: Metadata, rest: Metadata) -> Metadata:
     """`best`, with what it lacks taken from `rest`."""
     stamp = best.stamp or rest.stamp
     if best.stamp and rest.stamp:
         # Editors copy a date into XMP and often drop its offset, its fraction or its whole time of day.
-        is_day = best.stamp.source.endswith("(day only)") and best.stamp.time.date() == rest.stamp.time.date()
+        is_day = best.stamp.precision is Precision.DAY and best.stamp.time.date() == rest.stamp.time.date()
         is_same = abs((best.stamp.time - rest.stamp.time).total_seconds()) < 1
         lost_offset = best.stamp.offset is None and rest.stamp.offset is not None and not rest.stamp.is_utc
         if is_day or (is_same and lost_offset):
             stamp = rest.stamp
-    return Facts(
+    return Metadata(
         stamp=stamp,
         position=best.position or rest.position,
         size=best.size or rest.size,
@@ -36,8 +36,8 @@ def merge(best: Facts, rest: Facts) -> Facts:
     )
 
 
-def embedded_facts(exif: Exif, xmp: Xmp, size: tuple[int, int]) -> Facts:
-    own = exif.facts()
-    stamp = own.stamp or xmp.facts.stamp or exif.digitized or xmp.created
-    rating = own.rating if xmp.facts.rating is None else xmp.facts.rating
-    return replace(merge(own, xmp.facts), stamp=stamp, size=size, rating=rating, rejected=xmp.facts.rejected)
+def embedded_metadata(exif: Exif, xmp: Xmp, size: tuple[int, int]) -> Metadata:
+    own = exif.metadata()
+    stamp = own.stamp or xmp.metadata.stamp or exif.digitized or xmp.created
+    rating = own.rating if xmp.metadata.rating is None else xmp.metadata.rating
+    return replace(merge(own, xmp.metadata), stamp=stamp, size=size, rating=rating, rejected=xmp.metadata.rejected)

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 from PIL import Image
 from PIL.ExifTags import Base
 
-from album_caption.album import Facts
 from album_caption.errors import UnreadableError
+from album_caption.photo import Metadata
 from album_caption.photos import stills
 from album_caption.photos.exif import Exif, read_exif, read_exif_block
 from album_caption.photos.kinds import check_size, from_extra
-from album_caption.photos.merge import embedded_facts
+from album_caption.photos.merge import embedded_metadata
 from album_caption.photos.xmp import read_embedded_xmp
 
 HEAD_BYTES = 1 << 20
@@ -24,7 +24,7 @@ _TURNS = {3: Image.Transpose.ROTATE_180, 5: Image.Transpose.ROTATE_90, 6: Image.
 _XMP_PACKET = re.compile(rb"<x:xmpmeta.{0,200000}?</x:xmpmeta>", re.DOTALL)
 
 
-def read_facts(file: BinaryIO) -> Facts:
+def read_metadata(file: BinaryIO) -> Metadata:
     head = file.read(HEAD_BYTES)
     with _open(file) as raw:
         sizes = raw.sizes
@@ -35,7 +35,7 @@ def read_facts(file: BinaryIO) -> Facts:
             exif = read_exif_block(preview.info["exif"]) if "exif" in preview.info else exif
     packet = _XMP_PACKET.search(head)
     xmp = read_embedded_xmp(packet[0] if packet else None)
-    return embedded_facts(exif, xmp, (size[1], size[0]) if sizes.flip in (5, 6) else size)
+    return embedded_metadata(exif, xmp, (size[1], size[0]) if sizes.flip in (5, 6) else size)
 
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:

@@ -4,19 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from album_caption.album import Facts, Photo, Skipped, Stamp
+from album_caption.cache import Cache, record_kind
 from album_caption.errors import UnreadableError, first_line
+from album_caption.photo import Metadata, Photo, Skipped, Stamp
 from album_caption.photos import media
-from album_caption.photos.ahead import chunks
 from album_caption.photos.kinds import extension
 from album_caption.photos.merge import merge
+from album_caption.photos.parsing import date_in_name
+from album_caption.photos.prefetch import chunks
 from album_caption.photos.scan import Found
 from album_caption.photos.takeout import read_takeout
-from album_caption.photos.values import date_in_name
 from album_caption.photos.xmp import read_xmp, without
 from album_caption.progress import Progress
-from album_caption.store.cache import Cache, code_version, digest
-from album_caption.store.records import pack, unpack
 
 SIDECARS = ("xmp", "json")
 MAX_SIDECAR_BYTES = 16_000_000
@@ -27,11 +26,14 @@ FILES_PER_COMMIT = 1000
 class Reading:
     """What one file holds, apart from any other."""
 
-    facts: Facts
+    metadata: Metadata
     fingerprint: str = ""
     created: Stamp | None = None
     ours: tuple[str, ...] = ()
     """The caption and tags that we wrote into this sidecar."""
+
+
+READING = record_kind("file", 1, Reading)
 
 
 def read_photos(found: Iterable[Found | Skipped], cache: Cache, progress: Progress) -> Iterator[Photo | Skipped]:
@@ -55,49 +57,49 @@ def is_readable(path: str) -> bool:
         return False
 
 
-def _read_files(files: list[Found], cache: Cache) -> dict[str, Reading | str]:
-    version = code_version("photos", "album.py")
-    keys = {file.path: digest(version, file.path, file.size, file.modified) for file in files}
-    known = cache.get("file", keys.values())
-    new = {path: _read_file(path) for path, key in keys.items() if key not in known}
-    # A failure is not kept: the drive may come back, or the missing extra be installed.
-    cache.put("file", {keys[path]: pack(read) for path, read in new.items() if isinstance(read, Reading)})
-    return {path: new[path] if path in new else unpack(Reading, known[key]) for path, key in keys.items()}
+def _read_files(files: list[Found], cache: Cache) -> dict[str, Reading | UnreadableError]:
+    readings = cache.get_or_compute(
+        READING,
+        files,
+        key_of=lambda file: (file.path, file.size, file.modified),
+        compute=lambda new: (_read_file(file.path) for file in new),
+    )
+    return dict(zip((file.path for file in files), readings, strict=True))
 
 
-def _read_file(path: str) -> Reading | str:
+def _read_file(path: str) -> Reading | UnreadableError:
     try:
         if extension(path) not in SIDECARS:
-            fingerprint, facts = media.read_facts(path)
-            return Reading(facts, fingerprint)
+            fingerprint, metadata = media.read_metadata(path)
+            return Reading(metadata, fingerprint)
         with Path(path).open("rb") as file:
             data = file.read(MAX_SIDECAR_BYTES + 1)
         if len(data) > MAX_SIDECAR_BYTES:
-            return f"a sidecar over the limit of {MAX_SIDECAR_BYTES // 10**6} MB"
+            return UnreadableError(f"a sidecar over the limit of {MAX_SIDECAR_BYTES // 10**6} MB")
         if extension(path) == "json":
             return Reading(read_takeout(data))
         xmp = read_xmp(data, "sidecar")
-        return Reading(xmp.facts, created=xmp.created, ours=xmp.ours)
+        return Reading(xmp.metadata, created=xmp.created, ours=xmp.ours)
     except (UnreadableError, OSError) as error:
-        return first_line(error)
+        return UnreadableError(first_line(error))
 
 
-def _combine(found: Found, readings: dict[str, Reading | str]) -> Iterator[Photo | Skipped]:
+def _combine(found: Found, readings: dict[str, Reading | UnreadableError]) -> Iterator[Photo | Skipped]:
     own = readings[found.path]
-    if isinstance(own, str):
-        yield Skipped(found.file, own)
+    if isinstance(own, UnreadableError):
+        yield Skipped(found.file, str(own))
         return
-    facts, created = own.facts, own.created
+    metadata, created = own.metadata, own.created
     for sidecar in found.sidecars:
         reading = readings[sidecar.path]
-        if isinstance(reading, str):
-            yield Skipped(sidecar.file, reading)
+        if isinstance(reading, UnreadableError):
+            yield Skipped(sidecar.file, str(reading))
         elif extension(sidecar.path) == "xmp":
             # An XMP sidecar holds the owner's corrections; Takeout only repeats or guesses.
-            facts, created = merge(reading.facts, without(facts, reading.ours)), reading.created
+            metadata, created = merge(reading.metadata, without(metadata, reading.ours)), reading.created
         else:
-            facts = merge(facts, reading.facts)
+            metadata = merge(metadata, reading.metadata)
     path = Path(found.path)
-    if not facts.stamp:
-        facts = replace(facts, stamp=created or date_in_name(path.name))
-    yield Photo(path, found.file, own.fingerprint, facts, tuple(sidecar.file for sidecar in found.sidecars))
+    if not metadata.stamp:
+        metadata = replace(metadata, stamp=created or date_in_name(path.name))
+    yield Photo(path, found.file, own.fingerprint, metadata, tuple(sidecar.file for sidecar in found.sidecars))

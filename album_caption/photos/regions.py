@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from album_caption.album import Box, Facts, Region
+from album_caption.photo import Box, Metadata, Region
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _MWG = "{http://www.metadataworkinggroup.com/schemas/regions/}"
@@ -44,13 +44,13 @@ def once_each(regions: list[Region]) -> tuple[Region, ...]:
     return tuple(first.values())
 
 
-def upright(box: Box, facts: Facts) -> Box:
+def upright(box: Box, metadata: Metadata) -> Box:
     """A region is given on the stored pixels, before the EXIF orientation turns them."""
     x, y, width, height = box.x, box.y, box.width, box.height
-    if facts.orientation in (5, 6, 7, 8):
+    if metadata.orientation in (5, 6, 7, 8):
         x, y, width, height = y, x, height, width
-    x = 1 - x if facts.orientation in (2, 3, 6, 7) else x
-    return Box(x, 1 - y if facts.orientation in (3, 4, 7, 8) else y, width, height)
+    x = 1 - x if metadata.orientation in (2, 3, 6, 7) else x
+    return Box(x, 1 - y if metadata.orientation in (3, 4, 7, 8) else y, width, height)
 
 
 def _values(within: Any, name: str) -> Iterator[str]:

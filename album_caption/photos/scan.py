@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from album_caption.album import Skipped
 from album_caption.errors import AlbumError, first_line
+from album_caption.photo import Skipped
 from album_caption.photos import takeout
 from album_caption.photos.kinds import MEDIA, extension
 

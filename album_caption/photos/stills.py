@@ -11,12 +11,12 @@ from typing import BinaryIO
 from PIL import Image, ImageFile, ImageOps, IptcImagePlugin
 from PIL.ExifTags import Base
 
-from album_caption.album import Facts
 from album_caption.errors import UnreadableError
-from album_caption.photos import png, values
+from album_caption.photo import Metadata
+from album_caption.photos import parsing, png
 from album_caption.photos.exif import Exif, read_exif, read_exif_block
 from album_caption.photos.kinds import MAX_PIXELS, check_size, from_extra
-from album_caption.photos.merge import embedded_facts, merge
+from album_caption.photos.merge import embedded_metadata, merge
 from album_caption.photos.xmp import read_embedded_xmp
 
 # Pillow's other readers are not for photos, and the one for EPS would start Ghostscript.
@@ -53,7 +53,7 @@ def open_still(file: BinaryIO) -> ImageFile.ImageFile:
     return image
 
 
-def read_facts(file: BinaryIO) -> Facts:
+def read_metadata(file: BinaryIO) -> Metadata:
     image = open_still(file)
     if image.format == "TIFF":
         exif = read_exif(file)
@@ -65,15 +65,17 @@ def read_facts(file: BinaryIO) -> Facts:
     orientation = image.info.get("original_orientation") or _orientation(image, exif)
     turned = image.format not in ("TIFF", "HEIF") and orientation in (5, 6, 7, 8)
     size = (image.height, image.width) if turned else image.size
-    facts = embedded_facts(exif, read_embedded_xmp(_xmp_packet(image)), size)
+    metadata = embedded_metadata(exif, read_embedded_xmp(_xmp_packet(image)), size)
     iptc = _iptc(image)
     keywords, comment = iptc.get(_IPTC_KEYWORDS, ()), image.info.get("comment")
-    older = Facts(
-        keywords=() if facts.keywords else keywords,
-        captions=values.captions(*iptc.get(_IPTC_CAPTION, ()), values.decoded(comment), image.info.get("Description")),
-        tag_paths=values.flat_tags(keywords),
+    older = Metadata(
+        keywords=() if metadata.keywords else keywords,
+        captions=parsing.captions(
+            *iptc.get(_IPTC_CAPTION, ()), parsing.decoded(comment), image.info.get("Description")
+        ),
+        tag_paths=parsing.flat_tags(keywords),
     )
-    return replace(merge(facts, older), orientation=orientation)
+    return replace(merge(metadata, older), orientation=orientation)
 
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
@@ -119,5 +121,7 @@ def _xmp_packet(image: Image.Image) -> bytes | None:
 def _iptc(image: ImageFile.ImageFile) -> dict[tuple[int, int], tuple[str, ...]]:
     with suppress(Exception):  # Pillow's IPTC reader has no error class of its own.
         fields = (IptcImagePlugin.getiptcinfo(image) or {}).items()
-        return {key: tuple(map(values.decoded, found if isinstance(found, list) else [found])) for key, found in fields}
+        return {
+            key: tuple(map(parsing.decoded, found if isinstance(found, list) else [found])) for key, found in fields
+        }
     return {}

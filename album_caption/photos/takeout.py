@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 
-from album_caption.album import Facts, Region
 from album_caption.errors import UnreadableError, first_line
-from album_caption.photos import values
+from album_caption.photo import Metadata, Region
+from album_caption.photos import parsing
 from album_caption.photos.regions import clean_name
 
 NAME_LIMIT = 46
@@ -31,27 +31,27 @@ def json_names(name: str) -> Iterator[str]:
                     yield f"{whole[:NAME_LIMIT]}{number}.json"
 
 
-def read_takeout(data: bytes) -> Facts:
+def read_takeout(data: bytes) -> Metadata:
     """A JSON file that is not about a photo, such as another program's, gives no facts."""
     try:
         record = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not valid JSON: {first_line(error)}") from error
     if not isinstance(record, dict) or "photoTakenTime" not in record:
-        return Facts()
+        return Metadata()
 
     def inner(key: str, name: str) -> object:
         return record[key].get(name) if isinstance(record.get(key), dict) else None
 
     seconds = str(inner("photoTakenTime", "timestamp"))
-    places = (values.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData"))
+    places = (parsing.position(inner(k, "latitude"), inner(k, "longitude")) for k in ("geoDataExif", "geoData"))
     listed = record["people"] if isinstance(record.get("people"), list) else []
     names = (clean_name(person.get("name")) for person in listed if isinstance(person, dict))
-    return Facts(
-        stamp=values.from_unix(int(seconds), "takeout") if re.fullmatch(r"-?[0-9]{1,12}", seconds) else None,
+    return Metadata(
+        stamp=parsing.from_unix(int(seconds), "takeout") if re.fullmatch(r"-?[0-9]{1,12}", seconds) else None,
         position=next(filter(None, places), None),
         favourite=record.get("favorited") is True,
         rejected=record.get("archived") is True or record.get("trashed") is True,
         people=tuple(Region(name) for name in names if name),
-        captions=values.captions(record.get("description")),
+        captions=parsing.captions(record.get("description")),
     )

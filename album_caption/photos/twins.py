@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from album_caption.album import TWIN_OF, Photo, Skipped
+from album_caption.photo import Photo, Skipped
 from album_caption.photos.kinds import RAW, VIDEO, extension
 from album_caption.photos.merge import merge
 from album_caption.photos.takeout import EDITED
@@ -24,7 +24,7 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
     skipped: list[Skipped] = []
     rules: list[tuple[Callable[[Photo], Iterable[Hashable]], Callable[[Photo, Photo], bool]]] = [
         (lambda photo: [_shot_name(photo)], _are_one_shot),
-        (lambda photo: photo.facts.content_ids, lambda first, other: _is_video(other) != _is_video(first)),
+        (lambda photo: photo.metadata.content_ids, lambda first, other: _is_video(other) != _is_video(first)),
         (lambda photo: [photo.fingerprint], lambda first, other: True),
     ]
     for keys_of, are_twins in rules:
@@ -38,11 +38,11 @@ def count_once(photos: Iterable[Photo]) -> tuple[list[Photo], list[Skipped]]:
                     places[key].append(len(left))
                 left.append(photo)
             else:
-                facts = replace(merge(left[twin].facts, photo.facts), seconds=left[twin].facts.seconds)
+                metadata = replace(merge(left[twin].metadata, photo.metadata), seconds=left[twin].metadata.seconds)
                 # Cameras write a rating of 0, which must not hide the one given to the other file.
-                facts = replace(facts, rating=facts.rating or photo.facts.rating or facts.rating)
-                left[twin] = replace(left[twin], facts=facts, twins=(*left[twin].twins, photo.file, *photo.twins))
-                skipped.append(Skipped(photo.file, TWIN_OF + left[twin].file, is_twin=True))
+                metadata = replace(metadata, rating=metadata.rating or photo.metadata.rating or metadata.rating)
+                left[twin] = replace(left[twin], metadata=metadata, twins=(*left[twin].twins, photo.file, *photo.twins))
+                skipped.append(Skipped.twin(photo.file, left[twin].file))
         kept = left
     return kept, skipped
 
@@ -70,12 +70,12 @@ def _is_video(photo: Photo) -> bool:
 
 def _are_one_shot(first: Photo, other: Photo) -> bool:
     """Two cameras can both make an IMG_0001, so a shared name is not enough."""
-    if first.facts.camera and other.facts.camera and first.facts.camera != other.facts.camera:
+    if first.metadata.camera and other.metadata.camera and first.metadata.camera != other.metadata.camera:
         return False
-    one, two = first.facts.stamp, other.facts.stamp
+    one, two = first.metadata.stamp, other.metadata.stamp
     apart = abs((one.time - two.time).total_seconds()) if one and two else None
     if _is_video(other) and not _is_video(first):
-        is_short = (other.facts.seconds or 0) <= LIVE_PHOTO_SECONDS
+        is_short = (other.metadata.seconds or 0) <= LIVE_PHOTO_SECONDS
         # The video's time may be UTC, and so be off by any time zone.
         return is_short and (apart is None or apart < 15 * 3600)
     if apart is not None and one and two and one.is_utc == two.is_utc:

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 
 from PIL import Image
 
-from album_caption.album import Facts, Stamp
 from album_caption.errors import UnreadableError
-from album_caption.photos import stills, values
+from album_caption.photo import Metadata, Stamp
+from album_caption.photos import parsing, stills
 from album_caption.photos.exif import camera_name
 from album_caption.photos.kinds import check_size, from_extra
 from album_caption.photos.xmp import read_embedded_xmp
@@ -20,22 +20,24 @@ _ISO_6709 = re.compile(r"([+-]\d\d(?:\.\d+)?)([+-]\d\d\d?(?:\.\d+)?|[+-]\d\.\d+)
 _APPLE = "com.apple.quicktime."
 
 
-def read_facts(file: BinaryIO) -> Facts:
+def read_metadata(file: BinaryIO) -> Metadata:
     with _open(file) as container:
         # PyAV keeps the bytes that are not UTF-8 as surrogates.
-        tags = {name: values.decoded(tag.encode(errors="surrogateescape")) for name, tag in container.metadata.items()}
+        tags = {name: parsing.decoded(tag.encode(errors="surrogateescape")) for name, tag in container.metadata.items()}
         place = _ISO_6709.match(tags.get(f"{_APPLE}location.ISO6709") or tags.get("location", ""))
         content_id = tags.get(f"{_APPLE}content.identifier")
-        frame, xmp = _next_keyframe(container), read_embedded_xmp(tags.get("xmp", "").encode()).facts
-        return Facts(
+        frame, xmp = _next_keyframe(container), read_embedded_xmp(tags.get("xmp", "").encode()).metadata
+        return Metadata(
             stamp=_stamp(tags),
-            position=values.position(float(place[1]), float(place[2])) if place else None,
+            position=parsing.position(float(place[1]), float(place[2])) if place else None,
             size=(frame.height, frame.width) if frame.rotation % 180 else (frame.width, frame.height),
             camera=camera_name(tags.get(f"{_APPLE}make", ""), tags.get(f"{_APPLE}model", "")),
             seconds=container.duration / 1e6 if container.duration else None,
             content_ids=(content_id,) if content_id else (),
-            captions=values.captions(*map(tags.get, (f"{_APPLE}description", "description", "comment")), *xmp.captions),
-            tag_paths=values.flat_tags(tags.get(f"{_APPLE}keywords", "").split(",")) + xmp.tag_paths,
+            captions=parsing.captions(
+                *map(tags.get, (f"{_APPLE}description", "description", "comment")), *xmp.captions
+            ),
+            tag_paths=parsing.flat_tags(tags.get(f"{_APPLE}keywords", "").split(",")) + xmp.tag_paths,
         )
 
 
@@ -80,5 +82,5 @@ def _upright(frame: Any, side: int) -> Image.Image:
 
 def _stamp(tags: dict[str, str]) -> Stamp | None:
     """Apple's creation date has the local time and its offset; the header has UTC alone."""
-    dates = (values.parse_date(tags.get(name, ""), "video") for name in (f"{_APPLE}creationdate", "creation_time"))
+    dates = (parsing.parse_date(tags.get(name, ""), "video") for name in (f"{_APPLE}creationdate", "creation_time"))
     return next(filter(None, dates), None)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from album_caption.album import Facts, Stamp
 from album_caption.errors import UnreadableError
-from album_caption.photos import values
+from album_caption.photo import Metadata, Precision, Stamp
+from album_caption.photos import parsing
 from album_caption.photos.regions import read_regions
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -67,11 +67,11 @@ class Added:
 
 @dataclass(frozen=True, slots=True)
 class Xmp:
-    facts: Facts
+    metadata: Metadata
     created: Stamp | None = None
     """When the file was made, which editors also set; it counts only where nothing better is known."""
     ours: tuple[str, ...] = ()
-    """The caption and tags that we wrote, which are left out of `facts`."""
+    """The caption and tags that we wrote, which are left out of `metadata`."""
 
 
 def read_xmp(packet: bytes, source: str) -> Xmp:
@@ -89,10 +89,13 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         # The standard form is "50,5.375N"; Apple writes a plain number and a separate hemisphere.
         text = first(_EXIF + name)
         hemisphere = text[-1] if text[-1:].isalpha() else first(f"{_EXIF}{name}Ref")
-        return values.degrees([float(part) for part in _NUMBER.findall(text)], hemisphere)
+        return parsing.degrees([float(part) for part in _NUMBER.findall(text)], hemisphere)
 
     def date(name: str) -> Stamp | None:
-        return values.parse_date(first(name), source if ":" in first(name) else f"{source} (day only)")
+        stamp = parsing.parse_date(first(name), source)
+        if stamp and ":" not in first(name):
+            return replace(stamp, precision=Precision.DAY)
+        return stamp
 
     rating = float(first(f"{_XMP}Rating")) if _NUMBER.fullmatch(first(f"{_XMP}Rating")) else None
     rating = rating if rating is not None and -1 <= rating <= 5 else None
@@ -101,9 +104,9 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
     keywords = dict.fromkeys([*found.get(SUBJECT, []), *(path[-1] for path in paths)])
     # darktable tags every file with its own bookkeeping.
     automatic = {part for path in paths if path[0] == "darktable" for part in path}
-    facts = Facts(
+    metadata = Metadata(
         stamp=date(f"{_EXIF}DateTimeOriginal") or date(_DATE_CREATED),
-        position=values.position(coordinate("GPSLatitude"), coordinate("GPSLongitude")),
+        position=parsing.position(coordinate("GPSLatitude"), coordinate("GPSLongitude")),
         rating=rating,
         favourite=first(f"{_DIGIKAM}PickLabel") == "3",
         rejected=first(f"{_DIGIKAM}PickLabel") == "1" or rating == -1,
@@ -113,28 +116,28 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         tag_paths=tags_in(found),
     )
     ours = tuple(added.ours) if added else ()
-    return Xmp(without(facts, ours), date(f"{_XMP}CreateDate"), ours)
+    return Xmp(without(metadata, ours), date(f"{_XMP}CreateDate"), ours)
 
 
-def without(facts: Facts, ours: Collection[str]) -> Facts:
+def without(metadata: Metadata, ours: Collection[str]) -> Metadata:
     """Photo managers copy a sidecar's text into other fields, and into the photo. That does not make it the owner's."""
     if not ours:
-        return facts
+        return metadata
     return replace(
-        facts,
-        keywords=tuple(keyword for keyword in facts.keywords if keyword not in ours),
-        captions=tuple(caption for caption in facts.captions if caption not in ours),
-        tag_paths=tuple(path for path in facts.tag_paths if len(path) > 1 or path[0] not in ours),
+        metadata,
+        keywords=tuple(keyword for keyword in metadata.keywords if keyword not in ours),
+        captions=tuple(caption for caption in metadata.captions if caption not in ours),
+        tag_paths=tuple(path for path in metadata.tag_paths if len(path) > 1 or path[0] not in ours),
     )
 
 
 def captions_in(found: Mapping[str, list[str]]) -> tuple[str, ...]:
-    return values.captions(*(text for name in _CAPTIONS for text in found.get(name, ())))
+    return parsing.captions(*(text for name in _CAPTIONS for text in found.get(name, ())))
 
 
 def tags_in(found: Mapping[str, list[str]]) -> tuple[tuple[str, ...], ...]:
     trees = (tuple(item.split(joint)) for name, joint in _TAG_TREES.items() for item in found.get(name, ()) if item)
-    return tuple(dict.fromkeys([*trees, *values.flat_tags(found.get(SUBJECT, ()))]))
+    return tuple(dict.fromkeys([*trees, *parsing.flat_tags(found.get(SUBJECT, ()))]))
 
 
 def added_to(found: Mapping[str, list[str]]) -> Added | None:
@@ -156,9 +159,9 @@ def added_to(found: Mapping[str, list[str]]) -> Added | None:
 def read_embedded_xmp(packet: bytes | None) -> Xmp:
     """Damaged metadata gives no facts; the photo may still be fine."""
     try:
-        return read_xmp(packet.strip(b"\0 \r\n"), "xmp") if packet else Xmp(Facts())
+        return read_xmp(packet.strip(b"\0 \r\n"), "xmp") if packet else Xmp(Metadata())
     except UnreadableError:
-        return Xmp(Facts())
+        return Xmp(Metadata())
 
 
 def parse(packet: bytes) -> etree._Element:

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from album_caption import describe
-from album_caption.store.cache import Cache
+from album_caption.cache import Cache
 from tests.making import FILES, command, imported_by, run
 
 pytestmark = pytest.mark.models

@@ -83,11 +83,11 @@ def test_undated_photos_join_by_name_by_look_or_by_day_or_stand_alone():
     dated = [photo("IMG_1.jpg", 0), photo("IMG_3.jpg", 1), photo("IMG_90.jpg", 30)]
     sent = photo("IMG-WA1.jpg", START.replace(day=16, hour=0), source="name (day only)")
     photos = set_clocks([*dated, photo("IMG_2.jpg"), photo("copy.jpg"), photo("scan.jpg"), sent], {})
-    looks = {
+    embeddings = {
         item: look(noise=2, seed=0 if item.file in ("copy.jpg", "IMG_90.jpg") else n + 1)
         for n, item in enumerate(photos)
     }
-    events = split_events(photos, looks=looks)
+    events = split_events(photos, looks=embeddings)
     assert [sorted(item.file for item in event.photos) for event in events] == [
         ["IMG_1.jpg", "IMG_2.jpg", "IMG_3.jpg"],
         ["IMG-WA1.jpg", "IMG_90.jpg", "copy.jpg"],

@@ -9,8 +9,8 @@ import pytest
 
 from album_caption import find_events
 from album_caption.album import Vote
-from album_caption.api.writing import Writer
-from album_caption.events.places import place_of
+from album_caption.places.naming import place_of
+from album_caption.publishing import Writer
 from tests.making import START, key, save
 
 HOSTILE = "<script>alert(1)</script> \"a\" 'b' --- {{ c }} {{< d >}} [e](f) *g* # `h` &amp; \\ שלום 日本"

@@ -8,8 +8,8 @@ import pytest
 
 from album_caption import AlbumCaptionError, describe
 from album_caption.api.undo import undo
-from album_caption.api.writing import Writer
 from album_caption.export import records
+from album_caption.publishing import Writer
 from tests.export.albums import HOSTILE, contents, described, shoot, write
 from tests.making import imported_by, run, xmp
 

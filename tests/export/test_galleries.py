@@ -11,8 +11,8 @@ from sigal.utils import read_markdown
 
 from album_caption import AlbumCaptionError
 from album_caption.api.undo import undo
-from album_caption.api.writing import Writer
 from album_caption.export import records
+from album_caption.publishing import Writer
 from tests.export.albums import HOSTILE, described, program, shoot, write
 
 ODD_NAME = "b [1] {x} 'é'.jpg"

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from album_caption.api.writing import Writer
+from album_caption.publishing import Writer
 from tests.export.albums import HOSTILE, described, program, shoot, write
 from tests.making import LISBON, START, exif, marked, red_corner, save, xmp
 

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from album_caption import AlbumCaptionError
 from album_caption.api.undo import undo
-from album_caption.api.writing import Writer
 from album_caption.export.json_format import album_json
+from album_caption.publishing import Writer
 from tests.export.albums import HOSTILE, described, shoot, write
 from tests.making import LISBON, save
 

@@ -9,9 +9,9 @@ import pytest
 
 from album_caption import AlbumCaptionError, Skipped, describe
 from album_caption.api import publishing
-from album_caption.api.writing import Writer
 from album_caption.export.public import Secrets
 from album_caption.progress import Progress
+from album_caption.publishing import Writer
 from tests.export.albums import contents, described, exiftool, shoot, write
 from tests.making import BERLIN, LISBON, PARIS, START, save, xmp
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from album_caption import inspect
-from album_caption.album import Facts
 from album_caption.api.undo import undo
 from album_caption.export import records, xmp_merge
+from album_caption.photo import Metadata
 from album_caption.photos.xmp import read_xmp
 from tests.export.albums import HOSTILE, described, exiftool, program, shoot, write
 from tests.making import LISBON, xmp
@@ -52,13 +52,13 @@ def test_key_photos_get_their_own_words_and_the_others_only_the_events(tmp_path)
 @pytest.mark.parametrize("sidecar", SIDECARS.values(), ids=SIDECARS)
 def test_merging_loses_nothing_and_undo_needs_only_the_sidecar(tmp_path, sidecar):
     (path := shoot(tmp_path, "a.jpg") / "a.xmp").write_bytes(sidecar)
-    before, facts = exiftool(path), next(inspect(tmp_path)).facts
+    before, metadata = exiftool(path), next(inspect(tmp_path)).metadata
     assert write(described(tmp_path, {"a.jpg": HOSTILE}), "xmp") == {"a.xmp": "updated"}
     after = exiftool(path)
     assert [after[name] for name in CAPTIONS] == [HOSTILE] * 2
     assert all(after[name][:2] == ["Mine", "birthday"] for name in TAG_LISTS)
     assert all(after[name] == before[name] for name in before.keys() - {*CAPTIONS, *TAG_LISTS})
-    assert next(inspect(tmp_path)).facts == facts
+    assert next(inspect(tmp_path)).metadata == metadata
     shutil.rmtree(tmp_path / records.FOLDER)
     undo(tmp_path)
     assert exiftool(path) == before | {"XMP-dc:Subject": ["Mine"]}
@@ -95,24 +95,24 @@ def test_a_persons_caption_in_another_sidecar_is_not_hidden(tmp_path, name, text
      ("My first digital camera", False), ("Sony", True), ("2019", False), ("Default settings", False), ("海", False)],
 )  # fmt: skip
 def test_a_cameras_filler_is_no_caption(text, is_filler):
-    assert bool(read_xmp(xmp(attributes=f"dc:description='{text}'").encode(), "xmp").facts.captions) != is_filler
+    assert bool(read_xmp(xmp(attributes=f"dc:description='{text}'").encode(), "xmp").metadata.captions) != is_filler
 
 
 def test_tags_in_the_photo_are_carried_into_every_list_with_their_parents(tmp_path):
     tags = ("-IPTC:Keywords=Göteborg", "-XPKeywords=Windows", "-HierarchicalSubject=People|Ana", "-Subject=Cake")
     edit(shoot(tmp_path, "a.jpg") / "a.jpg", *tags)
-    facts = next(inspect(tmp_path)).facts
+    metadata = next(inspect(tmp_path)).metadata
     write(described(tmp_path), "xmp")
     found, flat = exiftool(tmp_path / "a.jpg.xmp"), {"Göteborg", "Windows", "Cake", "birthday", "table"}
     assert [set(found[name]) for name in TAG_LISTS] == [flat | {ana} for ana in ("Ana", "People|Ana", "People/Ana")]
-    assert replace(next(inspect(tmp_path)).facts, tag_paths=()) == replace(facts, tag_paths=())
+    assert replace(next(inspect(tmp_path)).metadata, tag_paths=()) == replace(metadata, tag_paths=())
 
 
 def test_a_persons_later_edits_outlive_a_rerun_and_undo(tmp_path):
     edit(shoot(tmp_path, "a.jpg") / "a.jpg", "-IPTC:Keywords=Embedded")
     write(described(tmp_path), "xmp")
     edit(path := tmp_path / "a.jpg.xmp", "-XMP-dc:Description=Mine", "-Subject-=table", "-Subject+=Oma", "-Rating=5")
-    assert set(next(inspect(tmp_path)).facts.keywords) == {"Embedded", "Oma"}
+    assert set(next(inspect(tmp_path)).metadata.keywords) == {"Embedded", "Oma"}
     for _ in range(2):
         write(described(tmp_path, {"a.jpg": "A dog on a table."}), "xmp")
         found = exiftool(path)
@@ -126,8 +126,8 @@ def test_a_persons_later_edits_outlive_a_rerun_and_undo(tmp_path):
 def test_our_words_stay_ours_when_a_photo_manager_copies_them_into_the_photo(tmp_path):
     write(described(shoot(tmp_path, "a.jpg")), "xmp")
     edit(tmp_path / "a.jpg", "-IPTC:Keywords=cake", "-EXIF:ImageDescription=A cake on a table.")
-    facts = next(inspect(tmp_path)).facts
-    assert (facts.keywords, facts.captions) == ((), ())
+    metadata = next(inspect(tmp_path)).metadata
+    assert (metadata.keywords, metadata.captions) == ((), ())
 
 
 def test_a_photo_that_is_no_key_photo_any_more_loses_its_caption(tmp_path):
@@ -162,8 +162,8 @@ def test_the_raw_file_of_a_pair_gets_a_sidecar_too(tmp_path, lightroom, name):
 
 @given(st.text(), st.lists(st.text(), max_size=4), st.sampled_from([None, *SIDECARS.values()]))
 def test_any_text_can_be_added_and_is_never_read_back(caption, tags, theirs):
-    written = xmp_merge.add(caption, tags, Facts(), theirs, theirs)
+    written = xmp_merge.add(caption, tags, Metadata(), theirs, theirs)
     if written != theirs:
-        assert read_xmp(written, "sidecar").facts == read_xmp(theirs or xmp().encode(), "sidecar").facts
-        assert xmp_merge.add(caption, tags, Facts(), theirs, written) == written
+        assert read_xmp(written, "sidecar").metadata == read_xmp(theirs or xmp().encode(), "sidecar").metadata
+        assert xmp_merge.add(caption, tags, Metadata(), theirs, written) == written
         assert (xmp_merge.strip(written) is None) == (theirs is None)

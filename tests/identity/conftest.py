@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from album_caption.album import Box
 from album_caption.models import faces
+from album_caption.photo import Box
 from tests.making import encoding, save
 
 

@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 
 from album_caption import Album, AlbumCaptionError, Event, Options, inspect, people
-from album_caption.album import Box
-from album_caption.api.session import Session
-from album_caption.english.relations import without_relations
-from album_caption.events.vote import cast_ballots
+from album_caption.classes.vote import cast_ballots
 from album_caption.identity.cast import Cast, Casting, Figure
+from album_caption.identity.main_people import with_names_in_captions, with_people
+from album_caption.key_photos.picker import Picker
+from album_caption.language.english.relations import without_relations
 from album_caption.models import faces
-from album_caption.summary.key_photos import Picker
-from album_caption.words.mentions import unless_named
-from album_caption.words.names import with_names_in_captions, with_people
+from album_caption.photo import Box
+from album_caption.session import Session
+from album_caption.story.mentions import unless_named
 from tests.making import WEIGHTS, key, look, photo, regions
 
 ANA, TOM, EVA = 1, 2, 3
@@ -35,9 +35,9 @@ def wedding(tmp_path, shoot):
 def summarise(folder, **options):
     photos = list(inspect(folder))
     # The guests are in the less typical photos.
-    looks = {item: look("a party", noise=0.7 if n % 2 == 0 else 0.5, seed=n) for n, item in enumerate(photos)}
+    embeddings = {item: look("a party", noise=0.7 if n % 2 == 0 else 0.5, seed=n) for n, item in enumerate(photos)}
     events = [Event(str(start), 1, tuple(photos[start : start + 10])) for start in (0, 10, 20)]
-    picker = Picker(events, looks, cast_ballots(photos, looks, WEIGHTS), WEIGHTS)
+    picker = Picker(events, embeddings, cast_ballots(photos, embeddings, WEIGHTS), WEIGHTS)
     casting = Casting(photos, Options(**options), Session().models(Options()))
     cast = casting.cast(photos, photos if "viewer" in options else picker.shortlist(5))
     return with_people(Album(folder, tuple(picker.pick(5, cast))), cast)

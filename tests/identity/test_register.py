@@ -6,11 +6,11 @@ import pytest
 from PIL import Image
 
 from album_caption import AlbumCaptionError, inspect, people
-from album_caption.album import Box, Facts
-from album_caption.api.session import SHARED
+from album_caption.identity.database import register_path
 from album_caption.identity.register import match_name
+from album_caption.photo import Box, Metadata
 from album_caption.photos.regions import upright
-from album_caption.store.people import register_path
+from album_caption.session import SHARED
 from tests.making import encoding, marked, regions, run
 
 
@@ -162,7 +162,7 @@ def test_a_region_turns_as_its_pixels_do(orientation):
     image = marked()
     image.getexif()[274] = orientation
     turned = ImageOps.exif_transpose(image)
-    box = upright(Box(0.25, 0.25, 0.5, 0.5), Facts(orientation=orientation))
+    box = upright(Box(0.25, 0.25, 0.5, 0.5), Metadata(orientation=orientation))
     assert turned.crop(box.edges(*turned.size)).tobytes() == Image.new("RGB", (48, 32), "red").tobytes()
 
 
@@ -170,7 +170,7 @@ def test_pets_and_nameless_regions_are_no_people(albums):
     text = regions(("Rex", 0.2, 0.2), ("Unknown", 0.5, 0.5), ("Zoe\u0308", 2, 2)).replace("Face", "Pet", 1)
     (albums / "0/0.xmp").write_text(text)
     (photo,) = inspect(albums / "0/0.jpg")
-    assert [(region.name, region.box) for region in photo.facts.people] == [("Zoë", None)]
+    assert [(region.name, region.box) for region in photo.metadata.people] == [("Zoë", None)]
 
 
 def test_a_name_may_be_typed_without_its_accents_unless_another_is_spelt_so():

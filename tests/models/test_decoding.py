@@ -11,10 +11,10 @@ from random_model import TINY
 from album_caption.models.captioner import Captioner
 from album_caption.models.device import Hardware, choose_hardware
 from album_caption.models.generic import GenericCaptioner
-from album_caption.models.requests import Boost, Request, Style
+from album_caption.models.requests import Boost, DecodeSettings, Request
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
-STYLE = Style(openers=("A", "An", "Two"), usual_tokens=6)
+STYLE = DecodeSettings(openers=("A", "An", "Two"), usual_tokens=6)
 CAKE = Boost(("cake", "cakes"), 3.0)
 REQUESTS = [
     [Request()],

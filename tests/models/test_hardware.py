@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+from album_caption.models.loader import Loader
 
 from album_caption import AlbumCaptionError, Options
-from album_caption.models.cores import side_by_side
 from album_caption.models.device import Hardware, choose_hardware, cpu_hardware
 from album_caption.models.linear import Int8Linear, _peak
-from album_caption.models.loader import Loader
+from album_caption.models.thread_pool import side_by_side
 from album_caption.models.vision import _attend_by_heads
 from album_caption.progress import Progress
 

@@ -8,13 +8,13 @@ from transformers import AutoModel, AutoProcessor
 
 import album_caption
 from album_caption import Options, Session
-from album_caption.api.session import SHARED
-from album_caption.english.lexicon import inflections
+from album_caption.language.english.lexicon import inflections
 from album_caption.models import faces
+from album_caption.models.embeddings import sharpness
 from album_caption.models.generic import GenericCaptioner
-from album_caption.models.hub import CAPTIONER, ENCODER
-from album_caption.models.looks import sharpness
 from album_caption.models.requests import Boost, Request
+from album_caption.models.specs import ENCODER
+from album_caption.session import SHARED
 from tests.making import FILES, WEIGHTS
 
 pytestmark = pytest.mark.models
@@ -53,7 +53,7 @@ def test_embeddings_agree_with_stock_siglip():
         stock = model(
             **processor(text=[prompt], images=images, padding="max_length", max_length=64, return_tensors="pt")
         )
-    looks, _ = SHARED.models(Options()).look(list(album_caption.inspect(PHOTOS)))
+    embeddings, _ = SHARED.models(Options()).look(list(album_caption.inspect(PHOTOS)))
     assert (np.array([look.vector for look in looks.values()]) * stock.image_embeds.numpy()).sum(1).min() > 0.98
     assert WEIGHTS.vectors[prompt] @ stock.text_embeds[0].numpy() > 0.99
 

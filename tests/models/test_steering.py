@@ -3,12 +3,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from album_caption.models.requests import Boost, Style
+from album_caption.models.requests import Boost, DecodeSettings
 from album_caption.models.steering import Steering, keyword_bonus
 
 SIZE = 640
 TOKENIZER = random_model.tokenizer(SIZE)
-STEERING = Steering(TOKENIZER, SIZE, [2], Style(openers=("A", "Two"), end_bias=0), torch.device("cpu"))
+STEERING = Steering(TOKENIZER, SIZE, [2], DecodeSettings(openers=("A", "Two"), end_bias=0), torch.device("cpu"))
 
 
 def ids(text):

@@ -8,7 +8,7 @@ import pytest
 
 from album_caption import AlbumCaptionError, find_events
 from album_caption.photos import media, scan
-from album_caption.photos.ahead import ahead
+from album_caption.photos.prefetch import prefetch
 from album_caption.photos.twins import count_once
 from tests.making import START, photo, save
 
@@ -60,7 +60,7 @@ def test_a_link_upwards_pulls_in_no_other_album(tmp_path):
 
 
 def test_a_raw_files_rating_beats_its_jpegs_zero():
-    assert count_once([photo("a.jpg", 0, rating=0), photo("a.cr2", 0, rating=5)])[0][0].facts.rating == 5
+    assert count_once([photo("a.jpg", 0, rating=0), photo("a.cr2", 0, rating=5)])[0][0].metadata.rating == 5
 
 
 def test_nesting_has_a_limit(tmp_path):
@@ -79,8 +79,8 @@ def test_only_changed_files_are_opened_again(tmp_path, monkeypatch):
     save(tmp_path / "a.jpg", taken=START)
     save(tmp_path / "b.jpg")
     find_events(tmp_path)
-    opened, read = [], media.read_facts
-    monkeypatch.setattr(media, "read_facts", lambda path: opened.append(path) or read(path))
+    opened, read = [], media.read_metadata
+    monkeypatch.setattr(media, "read_metadata", lambda path: opened.append(path) or read(path))
     save(tmp_path / "b.jpg", taken=START.replace(hour=10))
     assert find_events(tmp_path).events[0].end.hour == 10
     assert opened == [str(tmp_path / "b.jpg")]
@@ -109,7 +109,7 @@ def test_copies_count_once(tmp_path):
 def test_the_files_of_one_shot_count_once_and_pool_their_facts(kept, twin):
     (left,), (skipped,) = count_once([twin, kept])
     assert (left.file, skipped.file) == (kept.file, twin.file)
-    assert left.facts.stamp == (kept.facts.stamp or twin.facts.stamp)
+    assert left.metadata.stamp == (kept.metadata.stamp or twin.metadata.stamp)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +128,6 @@ def test_a_shared_name_alone_makes_no_twins(pair):
 
 def test_decoding_runs_only_a_bounded_way_ahead():
     started = []
-    with ahead(lambda item: started.append(item) or -item, range(1000), depth=4) as results:
+    with prefetch(lambda item: started.append(item) or -item, range(1000), depth=4) as results:
         assert [next(results) for _ in range(3)] == [(0, 0), (1, -1), (2, -2)]
     assert len(started) <= 7

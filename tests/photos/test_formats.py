@@ -14,7 +14,7 @@ import tifffile
 from PIL import Image
 
 from album_caption.errors import UnreadableError
-from album_caption.photos.media import read_facts, read_frames
+from album_caption.photos.media import read_frames, read_metadata
 from tests.making import FILES, LISBON, START, exif, marked, red_corner, run, save
 
 STORED = {
@@ -29,13 +29,13 @@ STORED = {
 }
 
 
-def facts(path):
-    return read_facts(str(path))[1]
+def metadata(path):
+    return read_metadata(str(path))[1]
 
 
 def assert_upright(path, size=(96, 64)):
     (image,) = read_frames(path, 64)
-    assert (image.mode, red_corner(image), facts(path).size) == ("RGB", "top left", size)
+    assert (image.mode, red_corner(image), metadata(path).size) == ("RGB", "top left", size)
     assert image.width > image.height
 
 
@@ -49,7 +49,7 @@ def test_pixels_and_size_are_upright(tmp_path, kind, orientation):
 @pytest.mark.parametrize("kind", ["jpeg", "png", "webp", "tif", "avif", "jxl"])
 def test_time_offset_and_position_are_read(tmp_path, kind):
     path = save(tmp_path / f"a.{kind}", marked(), taken=START, offset="-03:30", position=LISBON)
-    found = facts(path)
+    found = metadata(path)
     assert (found.stamp.time, found.stamp.offset, found.stamp.source) == (START, -12600, "exif")
     assert found.position == pytest.approx(LISBON)
     assert_upright(path)
@@ -58,7 +58,7 @@ def test_time_offset_and_position_are_read(tmp_path, kind):
 @pytest.mark.parametrize("name", ["rotated.heic", "ten_bit.heic"])
 def test_heic_is_turned_once(name):
     assert_upright(FILES / name)
-    assert facts(FILES / name).stamp.time == START
+    assert metadata(FILES / name).stamp.time == START
 
 
 @pytest.mark.parametrize("kind", ["gif", "mpo"])
@@ -101,7 +101,7 @@ def test_a_wrong_extension_does_not_matter(tmp_path):
 def test_a_huge_photo_is_decoded_small(tmp_path, size):
     Image.new("L", size, 128).save(tmp_path / "a.jpg", quality=30)
     (image,) = read_frames(tmp_path / "a.jpg", 224)
-    assert facts(tmp_path / "a.jpg").size == size
+    assert metadata(tmp_path / "a.jpg").size == size
     assert 224 <= image.height < 4 * 224
 
 
@@ -112,7 +112,7 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
     (tmp_path / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
     with pytest.raises(UnreadableError, match="limit of 300 megapixels"):
-        facts(tmp_path / "a.png")
+        metadata(tmp_path / "a.png")
 
 
 def test_a_damaged_tiff_makes_no_noise_on_stderr(tmp_path):
@@ -126,7 +126,7 @@ def test_a_damaged_tiff_makes_no_noise_on_stderr(tmp_path):
 @pytest.mark.parametrize("block", [exif(START)[:18] + b"\xff" * 40, b"Exif\0\0garbagegarbage"], ids=["cut", "garbage"])
 def test_damaged_exif_does_not_cost_the_photo(tmp_path, name, block):
     marked().save(tmp_path / name, exif=block)
-    assert facts(tmp_path / name).stamp is None
+    assert metadata(tmp_path / name).stamp is None
     assert_upright(tmp_path / name)
 
 
@@ -135,7 +135,7 @@ def test_exif_after_a_pngs_pixels_is_found_without_decoding_them(tmp_path):
     data, chunk = (tmp_path / "a.png").read_bytes(), b"eXIf" + exif(START)[6:]
     trailing = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     (tmp_path / "a.png").write_bytes(data[:45] + bytes(20) + data[65:-12] + trailing + data[-12:])
-    assert facts(tmp_path / "a.png").stamp.time == START
+    assert metadata(tmp_path / "a.png").stamp.time == START
 
 
 def test_raw_is_read_by_its_preview_and_sized_by_its_sensor(tmp_path):
@@ -145,7 +145,7 @@ def test_raw_is_read_by_its_preview_and_sized_by_its_sensor(tmp_path):
         mosaic = [(33421, "H", 2, (2, 2)), (33422, "B", 4, b"\0\1\1\2")]
         dng.write(np.zeros((600, 400), np.uint16), photometric="CFA", extratags=mosaic)
     assert_upright(tmp_path / "a.DNG", (600, 400))
-    assert facts(tmp_path / "a.DNG").stamp.time == START
+    assert metadata(tmp_path / "a.DNG").stamp.time == START
 
 
 def write_video(path, seconds=3, **metadata):
@@ -162,13 +162,13 @@ def write_video(path, seconds=3, **metadata):
 def test_a_video_gives_keyframes_from_along_its_length(tmp_path):
     path = write_video(tmp_path / "a.MP4", creation_time="2019-06-15T08:00:00Z", location="+38.7100-009.1400/")
     assert [red_corner(frame) for frame in read_frames(path, 64, 3)] == ["top left", "top left", "bottom right"]
-    found = facts(path)
+    found = metadata(path)
     assert (found.stamp.time, found.stamp.is_utc, found.position) == (datetime(2019, 6, 15, 8), True, LISBON)
 
 
 def test_apples_zoned_date_beats_the_video_header(tmp_path):
     tags = {"creation_time": "2019-06-15T07:00:30Z", "com.apple.quicktime.creationdate": "2019-06-15T09:00:00+0200"}
-    stamp = facts(write_video(tmp_path / "a.mov", **tags)).stamp
+    stamp = metadata(write_video(tmp_path / "a.mov", **tags)).stamp
     assert (stamp.time, stamp.offset) == (START, 7200)
 
 
@@ -176,18 +176,18 @@ def test_apples_zoned_date_beats_the_video_header(tmp_path):
 def test_a_videos_caption_is_read_in_either_encoding(tmp_path, comment):
     path = write_video(tmp_path / "a.mp4", comment="x" * len(comment))
     path.write_bytes(path.read_bytes().replace(b"x" * len(comment), comment))
-    assert facts(path).captions[0].startswith("café ")
+    assert metadata(path).captions[0].startswith("café ")
 
 
 def test_a_playlist_named_as_a_video_is_not_followed(tmp_path):
     write_video(tmp_path / "real.mp4")
     (tmp_path / "a.mp4").write_text("ffconcat version 1.0\nfile real.mp4\n")
     with pytest.raises(UnreadableError, match="not a video"):
-        facts(tmp_path / "a.mp4")
+        metadata(tmp_path / "a.mp4")
 
 
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     path = write_video(tmp_path / "a.mp4")
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(UnreadableError, match=r"pip install '\.\[video\]'"):
-        facts(path)
+        metadata(path)

@@ -12,8 +12,8 @@ from PIL import Image
 import album_caption
 from album_caption import inspect
 from album_caption.errors import UnreadableError
+from album_caption.photos.parsing import date_in_name, parse_date
 from album_caption.photos.takeout import json_names, read_takeout
-from album_caption.photos.values import date_in_name, parse_date
 from album_caption.photos.xmp import read_xmp
 from tests.making import FILES, LISBON, START, save, xmp
 
@@ -21,8 +21,8 @@ times = st.datetimes(datetime(1971, 1, 1), datetime(2099, 12, 31)).map(lambda ti
 TAKEOUT = {"photoTakenTime": {"timestamp": "1560585600"}, "geoData": {"latitude": 38.71, "longitude": -9.14}}
 
 
-def facts(path):
-    return next(item for item in album_caption.inspect(path) if isinstance(item, album_caption.Photo)).facts
+def metadata(path):
+    return next(item for item in album_caption.inspect(path) if isinstance(item, album_caption.Photo)).metadata
 
 
 @given(times, st.sampled_from(["%Y:%m:%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d %H:%M:%S"]), st.integers(-48, 56))
@@ -73,7 +73,7 @@ def test_counters_and_ids_are_not_dates(name):
 
 
 def test_neither_modification_time_nor_zero_position_counts(tmp_path):
-    found = facts(save(tmp_path / "a.jpg", taken="0000:00:00 00:00:00", position=(0, 0)))
+    found = metadata(save(tmp_path / "a.jpg", taken="0000:00:00 00:00:00", position=(0, 0)))
     assert (found.stamp, found.position) == (None, None)
 
 
@@ -83,7 +83,7 @@ def test_an_xmp_sidecar_corrects_the_photo(tmp_path, name, encoding):
     body = "<dc:subject><rdf:Bag><rdf:li>Výlet</rdf:li></rdf:Bag></dc:subject><xmp:Rating>4</xmp:Rating>"
     given = 'exif:DateTimeOriginal="2001-02-03T04:05:06+01:00" exif:GPSLatitude="38,42.6N" exif:GPSLongitude="9,8,24W"'
     (tmp_path / name).write_text(xmp(body, given), encoding=encoding)
-    found = facts(save(tmp_path / "a.jpg", taken=START))
+    found = metadata(save(tmp_path / "a.jpg", taken=START))
     assert (found.stamp.time, found.stamp.source) == (datetime(2001, 2, 3, 4, 5, 6), "sidecar")
     assert (found.position, found.rating, found.keywords) == (pytest.approx(LISBON), 4, ("Výlet",))
 
@@ -91,19 +91,19 @@ def test_an_xmp_sidecar_corrects_the_photo(tmp_path, name, encoding):
 @pytest.mark.parametrize("copy", ["2019-06-15T09:00:00", "2019-06-15"])
 def test_a_sidecars_poorer_copy_of_the_date_loses_nothing(tmp_path, copy):
     (tmp_path / "a.xmp").write_text(xmp(attributes=f'exif:DateTimeOriginal="{copy}"'))
-    stamp = facts(save(tmp_path / "a.jpg", taken=START, offset="+02:00")).stamp
+    stamp = metadata(save(tmp_path / "a.jpg", taken=START, offset="+02:00")).stamp
     assert (stamp.time, stamp.offset) == (START, 7200)
 
 
 @pytest.mark.parametrize("mark", ['xmp:Rating="-1"', 'digiKam:PickLabel="1"'])
 def test_rejections_are_read(mark):
-    assert read_xmp(xmp(attributes=mark).encode(), "sidecar").facts.rejected
+    assert read_xmp(xmp(attributes=mark).encode(), "sidecar").metadata.rejected
 
 
 def test_entities_in_a_sidecar_are_not_expanded(tmp_path):
     (tmp_path / "secret").write_text("hidden")
     doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
-    assert read_xmp((doctype + xmp("<dc:subject>&e;</dc:subject>")).encode(), "sidecar").facts.keywords == ()
+    assert read_xmp((doctype + xmp("<dc:subject>&e;</dc:subject>")).encode(), "sidecar").metadata.keywords == ()
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_entities_in_a_sidecar_are_not_expanded(tmp_path):
 )
 def test_takeout_json_is_found(tmp_path, photo, sidecar):
     (tmp_path / sidecar).write_text(json.dumps(TAKEOUT | {"favorited": True}))
-    found = facts(save(tmp_path / photo))
+    found = metadata(save(tmp_path / photo))
     assert (found.stamp.time, found.stamp.is_utc) == (datetime(2019, 6, 15, 8), True)
     assert (found.position, found.favourite) == (LISBON, True)
 
@@ -150,7 +150,7 @@ def test_a_bad_sidecar_is_listed_and_its_photo_kept(tmp_path, name, content, rea
     skipped, photo = album_caption.inspect(save(tmp_path / "a.jpg", taken=START))
     assert skipped.file.endswith(name)
     assert reason in skipped.reason
-    assert photo.facts.stamp.time == START
+    assert photo.metadata.stamp.time == START
 
 
 anything = st.recursive(
@@ -171,7 +171,7 @@ def test_any_xmp_values_give_valid_facts(texts):
     names = ("exif:DateTimeOriginal", "exif:GPSLatitude", "exif:GPSLongitude", "xmp:Rating")
     packet = xmp(attributes=" ".join(f'{name}="{text}"' for name, text in zip(names, texts, strict=True)))
     with contextlib.suppress(UnreadableError):
-        assert_valid(read_xmp(packet.encode(), "xmp").facts)
+        assert_valid(read_xmp(packet.encode(), "xmp").metadata)
 
 
 def assert_valid(found):
@@ -195,8 +195,8 @@ def test_the_owners_caption_is_read_in_any_encoding(tmp_path, tags, caption):
     block = Image.Exif()
     block.update(tags)
     Image.new("RGB", (8, 8)).save(tmp_path / "a.jpg", exif=block)
-    assert next(inspect(tmp_path / "a.jpg")).facts.captions == (caption,)
+    assert next(inspect(tmp_path / "a.jpg")).metadata.captions == (caption,)
 
 
 def test_a_rotated_heic_keeps_the_orientation_that_its_regions_need():
-    assert next(inspect(FILES / "rotated.heic")).facts.orientation == 6
+    assert next(inspect(FILES / "rotated.heic")).metadata.orientation == 6

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from album_caption.cli.warm import meeting
+from album_caption.cli.warm import protocol
 from album_caption.errors import AlbumCaptionError
 
 ATTEMPTS = 20
@@ -16,9 +16,9 @@ WAITING_CALLS = 4096
 
 def hand_over(arguments: list[str], seconds: float) -> int | None:
     """The command's exit code, or None if it should run here. The worker writes to this process's own streams."""
-    path, umask = meeting.socket_path(), os.umask(0o077)
+    path, umask = protocol.socket_path(), os.umask(0o077)
     os.umask(umask)
-    version = meeting.version()
+    version = protocol.version()
     request = {
         "version": version,
         "arguments": arguments,
@@ -31,9 +31,9 @@ def hand_over(arguments: list[str], seconds: float) -> int | None:
     for _ in range(ATTEMPTS):
         # A worker that is outdated, or was just leaving, has begun nothing, so asking again is safe.
         with _connect(path, version) as connection, suppress(OSError):
-            meeting.send_request(connection, request, [sys.stdout.fileno(), sys.stderr.fileno()])
-            if (answer := connection.recv(1)) in (meeting.STARTED, meeting.BLOCKED):
-                return _wait(connection) if answer == meeting.STARTED else None
+            protocol.send_request(connection, request, [sys.stdout.fileno(), sys.stderr.fileno()])
+            if (answer := connection.recv(1)) in (protocol.STARTED, protocol.BLOCKED):
+                return _wait(connection) if answer == protocol.STARTED else None
     raise AlbumCaptionError("the worker of --keep-warm does not start; run without the option to see why")
 
 
@@ -47,7 +47,7 @@ def _columns() -> int:
 def _connect(path: Path, version: str) -> socket.socket:
     connection = socket.socket(socket.AF_UNIX)
     if connection.connect_ex(str(path)):
-        with meeting.turn(path):
+        with protocol.turn(path):
             if connection.connect_ex(str(path)):
                 _start_worker(path, version)
                 # If the worker is gone already, sending fails, and that counts as an attempt.
@@ -81,7 +81,7 @@ def _wait(connection: socket.socket) -> int:
     def pass_on(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         with suppress(OSError):
-            connection.send(meeting.INTERRUPT)
+            connection.send(protocol.INTERRUPT)
 
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, pass_on)

@@ -14,7 +14,7 @@ from typing import Any
 
 from album_caption.cli import terminal
 from album_caption.cli.app import run
-from album_caption.cli.warm import meeting
+from album_caption.cli.warm import protocol
 
 FIRST_WAIT = 10
 """Seconds, for the call that started the worker."""
@@ -32,16 +32,16 @@ def serve(listener: socket.socket, version: str) -> None:
         except TimeoutError:
             return _leave(listener, path)
         with connection, ExitStack() as stack, suppress(OSError, ValueError):
-            request, streams = meeting.receive_request(connection)
+            request, streams = protocol.receive_request(connection)
             for descriptor in streams:
                 os.set_inheritable(descriptor, False)
                 stack.callback(os.close, descriptor)
             if request and request["version"] != version:
                 _leave(listener, path)
-                connection.send(meeting.OUTDATED)
+                connection.send(protocol.OUTDATED)
                 return None
             if request:
-                connection.send(meeting.STARTED)
+                connection.send(protocol.STARTED)
                 code, idle = _run_for(connection, request, streams, listener), request["seconds"]
                 # The call's pipes must close before it ends, or its reader would wait on.
                 stack.close()
@@ -59,16 +59,16 @@ def _start_trackers() -> None:
 
 
 def _leave(listener: socket.socket, path: Path) -> None:
-    with suppress(FileNotFoundError), meeting.turn(path):
+    with suppress(FileNotFoundError), protocol.turn(path):
         path.unlink()
     listener.close()
 
 
 def _turn_away(listener: socket.socket) -> None:
     with suppress(OSError, ValueError), listener.accept()[0] as waiting:
-        for descriptor in meeting.receive_request(waiting)[1]:
+        for descriptor in protocol.receive_request(waiting)[1]:
             os.close(descriptor)
-        waiting.send(meeting.BLOCKED)
+        waiting.send(protocol.BLOCKED)
 
 
 def _run_for(connection: socket.socket, request: dict[str, Any], streams: list[int], listener: socket.socket) -> int:

@@ -1,0 +1,1 @@
+"""Captions: drafts, keywords, boosted candidates and the choice among them."""

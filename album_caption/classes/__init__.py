@@ -1,0 +1,1 @@
+"""The classes of album: the vote, the weights file, and building weights from a corpus."""

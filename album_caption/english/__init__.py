@@ -1,1 +1,0 @@
-"""As much English as captions need: word classes, lemmas and noun phrases."""

@@ -1,0 +1,1 @@
+"""Wording. Each language is a folder here that turns a `Story` into a `Text`."""

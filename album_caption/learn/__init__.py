@@ -1,0 +1,1 @@
+"""What is learned from the user: their tags and their taste."""

@@ -1,1 +1,0 @@
-"""A whole library: search, similar photos, interests, learned tags and recommendations."""

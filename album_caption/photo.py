@@ -1,0 +1,137 @@
+"""The records of one file: what its metadata says, and why it may be left out."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+
+class Precision(StrEnum):
+    """How much of a time is known."""
+
+    TIME = "time"
+    DAY = "day"
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """A time as its source gives it."""
+
+    time: datetime
+    offset: int | None
+    """Seconds east of UTC, where the source says."""
+    source: str
+    is_utc: bool = False
+    """The source knows the instant only, so `time` is UTC and not the local time."""
+    precision: Precision = Precision.TIME
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A part of a photo, by its centre and its size as shares of the photo's sides."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def is_on(self, other: "Box") -> bool:
+        return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
+
+    def edges(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom in a photo of this many pixels."""
+        left, right = (round((self.x + side * self.width / 2) * width) for side in (-1, 1))
+        top, bottom = (round((self.y + side * self.height / 2) * height) for side in (-1, 1))
+        return left, top, right, bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A person whom a photo's metadata names."""
+
+    name: str
+    box: Box | None = None
+    """Their face, on the pixels as they are stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    """What a file and its sidecars say."""
+
+    stamp: Stamp | None = None
+    position: tuple[float, float] | None = None
+    size: tuple[int, int] | None = None
+    """Width and height, upright."""
+    camera: str | None = None
+    rating: float | None = None
+    favourite: bool = False
+    rejected: bool = False
+    """Rejected, archived or trashed by the owner."""
+    keywords: tuple[str, ...] = ()
+    seconds: float | None = None
+    """A video's length."""
+    content_ids: tuple[str, ...] = ()
+    """Identifiers that the still and the video of a Live Photo share."""
+    people: tuple[Region, ...] = ()
+    orientation: int | None = None
+    pinned: bool = False
+    captions: tuple[str, ...] = ()
+    """What people wrote of the photo, in any field."""
+    tag_paths: tuple[tuple[str, ...], ...] = ()
+    """Every tag in any field, each after its parents."""
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """One shot: a photo or a video."""
+
+    path: Path = field(compare=False)
+    file: str
+    """Its path in the album, with forward slashes."""
+    fingerprint: str
+    """Identifies its content, wherever it is moved or copied."""
+    metadata: Metadata = field(default=Metadata(), compare=False)
+    sidecars: tuple[str, ...] = field(default=(), compare=False)
+    taken: datetime | None = field(default=None, compare=False)
+    """Local time, after the album's clocks were reconciled."""
+    instant: float | None = field(default=None, compare=False)
+    """Seconds on a scale that all photos of the album share."""
+    twins: tuple[str, ...] = field(default=(), compare=False)
+    """The other files of this shot, such as its RAW."""
+
+    @property
+    def has_day_only(self) -> bool:
+        """Whether only the day is known, so that the time in `taken` is a mere midnight."""
+        return bool(self.metadata.stamp and self.metadata.stamp.precision is not Precision.TIME)
+
+
+class SkipKind(StrEnum):
+    UNREADABLE = "unreadable"
+    TWIN = "twin"
+    """Another file of the same shot stands for it."""
+    HIDDEN = "hidden"
+    REJECTED = "rejected"
+    """Its metadata says that it is rejected, archived or trashed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file that has no part in the result."""
+
+    file: str
+    reason: str
+    """For people to read. Code looks at `kind`."""
+    kind: SkipKind = SkipKind.UNREADABLE
+
+    @classmethod
+    def twin(cls, file: str, original: str) -> "Skipped":
+        return cls(file, f"the same photo as {original}", SkipKind.TWIN)
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.kind is SkipKind.UNREADABLE
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether its owner does not want it shown."""
+        return self.kind in (SkipKind.HIDDEN, SkipKind.REJECTED)

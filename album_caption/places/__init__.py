@@ -1,0 +1,1 @@
+"""Where the photos were taken."""

@@ -1,0 +1,1 @@
+"""`search` and `similar`: an index of a library, and ways to rank it."""

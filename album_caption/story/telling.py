@@ -1,0 +1,20 @@
+"""The second half of the method: from an album's facts to its text. It needs no model, and no photo is opened."""
+
+from dataclasses import replace
+
+from album_caption.album import Album
+from album_caption.language.english import wording
+from album_caption.story.audience import OWNER, Audience
+from album_caption.story.corrections import corrected, corrections_of
+from album_caption.story.plan import plan_story
+from album_caption.story.redaction import redact, redact_album
+
+
+def tell(album: Album, audience: Audience = OWNER) -> Album:
+    """The album with its text for this audience, and without the facts that are withheld from them."""
+    if not album.options.names:
+        audience = replace(audience, withholds_people=True, people=frozenset(album.known_names))
+    story = redact(plan_story(album, corrections_of(album)), audience)
+    ours = wording.render(story)
+    told = redact_album(album, audience).with_text(corrected(ours, story.corrections))
+    return replace(told, worded=ours)

@@ -1,1 +1,0 @@
-"""From draft captions to keywords, final captions, title, description and tags."""

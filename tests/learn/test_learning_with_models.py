@@ -1,0 +1,54 @@
+"""Tags and recommendations with the real models."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from album_caption import Options, Session, inspect
+from album_caption.api.recommend import recommend
+from album_caption.api.tags import learn_tags
+from album_caption.learn.tags.names import find_names
+from album_caption.learn.tags.tagger import meanings_of
+from tests.making import FILES, run
+
+pytestmark = pytest.mark.models
+
+
+@pytest.fixture(scope="module")
+def session():
+    return Session()
+
+
+def test_the_first_region_is_the_look(session):
+    models, (cat,) = session.models(Options()), inspect(FILES / "cat.jpg")
+    np.testing.assert_allclose(models.regions([cat])[0][cat][0], models.look([cat])[0][cat].vector, atol=1e-3)
+
+
+def test_names_are_told_from_things(session):
+    names = ["Ana", "rose", "grandma", "lisbontrip", "Nice", "grand canyon", "yellowstone", "summer2019", "tuesday"]
+    things = ["cat", "Sunset", "Golden Hour", "catsofinstagram", "StreetFood", "morning coffee"]
+    assert find_names(names + things, lambda tags: meanings_of(tags, session.models(Options()))) == set(names)
+
+
+def test_tags_are_learned_and_printed(session, tmp_path):
+    tags = {"astronaut": "outer space", "cat": "pet", "coffee": "drink"}
+    posts = ({"file": str(FILES / f"{name}.jpg"), "tags": [tag]} for name, tag in tags.items())
+    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    learn_tags(tmp_path / "posts.jsonl", tmp_path / "tagger", layers=1, session=session)
+    suggest = ("tags", "suggest", FILES / "astronaut.jpg", "--tagger", tmp_path / "tagger", "--top", 1, "--hashtags")
+    printed = json.loads(run(*suggest, "--format", "json").stdout)
+    assert (printed["hashtags"], set(printed["tags"][0])) == ("#OuterSpace", {"tag", "score"})
+
+
+def test_an_album_of_the_same_walk_is_recommended_first(session, sample, tmp_path):
+    photos = sorted(sample.glob("*.jpg"))
+    for name, files in {"Monday": photos[:2], "Second": photos[2:4], "Third": [FILES / "coffee.jpg"]}.items():
+        (tmp_path / "library" / f"{name} outing").mkdir(parents=True)
+        for file in files:
+            shutil.copy(file, tmp_path / "library" / f"{name} outing")
+    first, _ = recommend(tmp_path / "library", "Monday outing", session=session)
+    printed = run("recommend", "--in", tmp_path / "library", "--liked", "Monday outing", "--top", 1, "--format", "json")
+    assert json.loads(printed.stdout) == {"album": first.album, "score": first.score, "because": first.because}
+    assert first.album.endswith("Second outing")
