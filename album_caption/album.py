@@ -144,6 +144,8 @@ class Album:
     folder: Path
     events: tuple[Event, ...]
     skipped: tuple[Skipped, ...] = ()
+    hidden: tuple[str, ...] = ()
+    """Every file of the folder's hidden, rejected, archived and trashed shots, whichever trip they belong to."""
     options: AlbumOptions = field(default=AlbumOptions(), compare=False)
     machine: MachineOptions = field(default=MachineOptions(), compare=False)
     """What it was described with."""
@@ -190,11 +192,6 @@ class Album:
         starts = [event.start for event in self.events if event.start]
         trips = {event.trip for event in self.events if event.start}
         return len(trips) > 1 and max(starts) - min(starts) > COLLECTION_SPAN
-
-    @property
-    def hidden(self) -> list[str]:
-        """The files that were hidden, rejected, archived or trashed."""
-        return [item.file for item in self.skipped if item.is_withheld]
 
     @property
     def text(self) -> Text:

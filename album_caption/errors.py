@@ -1,5 +1,8 @@
 """The errors that a user can act on. The command line prints each as one line."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 
 class AlbumCaptionError(Exception):
     """Something went wrong that the message explains."""
@@ -11,6 +14,14 @@ class UsageError(AlbumCaptionError):
 
 class AlbumError(AlbumCaptionError):
     """One album failed; others in the same call can go on."""
+
+
+class AllHiddenError(AlbumError):
+    """Every photo of an album is hidden or rejected, so what was written for it must go."""
+
+    def __init__(self, folder: Path, files: Sequence[str]) -> None:
+        super().__init__(f"every photo in {folder} is hidden, rejected, archived or trashed; --pin shows one")
+        self.folder, self.files = folder, tuple(files)
 
 
 class UnreadableError(AlbumCaptionError):

@@ -45,6 +45,8 @@ class Place:
     """English says "the Netherlands" and "the Lake District"."""
     takes_on: bool = False
     """English says "on Bornholm" and "on the Amalfi Coast"."""
+    takes_at: bool = False
+    """English says "at the Grand Canyon" and "at Lake Como"."""
     basis: Basis = field(default=Basis(), compare=False)
 
 

@@ -64,6 +64,7 @@ class Pipeline:
         options, progress = self._options, self._progress
         photos, skipped = read_album(folder, found, options, self._cache, progress)
         known_names = sorted({*known_people().names.values(), *names_in(photos)})
+        every_photo = photos
         photos, hidden = apply_marks(folder, photos, options, chosen.album.pin + chosen.album.hide, progress)
         casting = Casting(photos, options, self._models, progress)
         if not by_trip and (warning := library_warning(folder, photos, options.gap_seconds)):
@@ -74,7 +75,9 @@ class Pipeline:
         if not embeddings:
             raise no_photos(folder, unreadable + skipped)
         events = split_events(list(embeddings), options.gap_seconds, embeddings)
-        whole = Album(folder, tuple(events), tuple(skipped), options, known_names=tuple(known_names))
+        shown = {photo.file for photo in photos}
+        hidden_files = tuple(f for p in every_photo if p.file not in shown for f in (p.file, *p.twins))
+        whole = Album(folder, tuple(events), tuple(skipped), hidden_files, options, known_names=tuple(known_names))
         for album in _trips(whole) if by_trip else [replace(whole, name=meaningful_name(folder))]:
             yield self._gather_despite_losses(album, embeddings, casting)
 

@@ -53,4 +53,4 @@ def find_events(
     settings = album_options(folder, chosen)
     photos, skipped = read_album(folder, scan(folder, settings.exclude), settings, session.cache, session.progress)
     events = split_events(photos, settings.gap_seconds)
-    return locate(Album(folder, tuple(events), tuple(sorted(skipped, key=lambda item: item.file)), settings))
+    return locate(Album(folder, tuple(events), tuple(sorted(skipped, key=lambda item: item.file)), options=settings))

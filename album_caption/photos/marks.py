@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from album_caption.errors import AlbumError
+from album_caption.errors import AlbumError, AllHiddenError
 from album_caption.options import AlbumOptions
 from album_caption.photo import Photo, SkipKind, Skipped
 from album_caption.progress import Progress
@@ -39,7 +39,7 @@ def apply_marks(
         else:
             left_out.append(Skipped(photo.file, "rejected, archived or trashed", SkipKind.REJECTED))
     if not shown:
-        raise AlbumError(f"every photo in {folder} is hidden, rejected, archived or trashed; --pin shows one")
+        raise AllHiddenError(folder, list(shots))
     return shown, left_out
 
 
