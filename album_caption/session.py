@@ -19,7 +19,7 @@ class Session:
 
     @property
     def cache(self) -> Cache:
-        return Cache()
+        return Cache(progress=self.progress)
 
     def models(self, machine: MachineOptions) -> "Models":
         """The models behind the cache. Each is loaded when it is first needed."""

@@ -23,7 +23,7 @@ def prune(
     everything: Annotated[bool, Option("--all", help="Keep nothing.")] = False,
     output: flags.Format = "text",
 ) -> None:
-    """Delete results that have not been used for a while. All can be computed again."""
+    """Delete results of older versions, and those not used for a while. All can be computed again."""
     cache = Cache()
     _show(cache, output, cache.prune(0 if everything else days))
 
@@ -38,4 +38,4 @@ def _show(cache: Cache, output: str, removed: int | None = None) -> None:
         print_line(f"removed {removed} entries")
     print_line(printable(f"{cache.path}: {size / 1e6:.1f} MB"))
     for kind, number in entries.items():
-        print_line(f"  {kind:8}{number:>9}")
+        print_line(f"  {kind:14}{number:>9}")

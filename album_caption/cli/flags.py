@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import typer
 from typer import Option
 
-from album_caption.cli.main import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
 from album_caption.cli.terminal import TerminalProgress, report_error, report_skipped
+from album_caption.cli.warm.option import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import Device, Options
 from album_caption.photo import Skipped

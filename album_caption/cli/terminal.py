@@ -1,12 +1,14 @@
 """Results to stdout, and progress, notes and errors to stderr."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from threading import Event
+from typing import TYPE_CHECKING, TextIO
 
 from album_caption.photo import Skipped
 from album_caption.progress import Progress
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_outlives_reader = Event()
 
 
 def printable(text: object) -> str:
@@ -30,11 +33,43 @@ def count(number: int, noun: str) -> str:
 def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    class PipeConsole(Console):
+        def on_broken_pipe(self) -> None:
+            _reader_left(sys.stderr if stderr else sys.stdout)
+
+    return PipeConsole(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+@contextmanager
+def outliving_reader(has_files_to_write: bool) -> Iterator[None]:
+    """Let a command that writes files go on, printing nothing more, when stdout is closed as by `| head -1`."""
+    if has_files_to_write:
+        _outlives_reader.set()
+    try:
+        yield
+    finally:
+        _outlives_reader.clear()
+
+
+def _reader_left(stream: TextIO) -> None:
+    """Discard all further output to a closed pipe, and end the command if that output was its only purpose."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, stream.fileno(), inheritable=os.get_inheritable(stream.fileno()))
+    os.close(nowhere)
+    if stream is sys.stdout and not _outlives_reader.is_set():
+        raise SystemExit(1)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    try:
+        # One write, so that lines from several threads or processes do not mix.
+        print(f"{text}\n", end="", file=stream, flush=True)
+    except BrokenPipeError:
+        _reader_left(stream)
 
 
 def print_line(text: str) -> None:
-    print(f"{text}\n", end="", flush=True)
+    _print(text, sys.stdout)
 
 
 def print_json(record: object) -> None:
@@ -42,8 +77,7 @@ def print_json(record: object) -> None:
 
 
 def warn(message: object) -> None:
-    # One write, so that lines from several threads or processes do not mix.
-    print(f"{printable(message)}\n", end="", file=sys.stderr, flush=True)
+    _print(printable(message), sys.stderr)
 
 
 def report_error(error: object) -> None:

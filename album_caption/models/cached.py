@@ -1,12 +1,13 @@
 """Models whose results are kept, so that each is computed once however its photo is moved or copied."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
 from album_caption.cache import Cache, Kind, digest, record_kind
-from album_caption.errors import UnreadableError
+from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.models.embeddings import GRID, Embedding
 from album_caption.models.faces import Face, Search
 from album_caption.models.protocol import Models
@@ -17,6 +18,8 @@ from album_caption.photo import Photo
 from album_caption.photos.kinds import PIXELS_VERSION
 
 R = TypeVar("R")
+
+NOT_A_NUMBER = "the model gave a result that is not a number; try --precise or --device cpu"
 
 
 def _array_kind(name: str, version: int, *shape: int) -> Kind[np.ndarray]:
@@ -56,7 +59,7 @@ class CachedModels:
             CAPTION,
             jobs,
             key_of=lambda job: (setup, job.photo.fingerprint, job.request),
-            compute=lambda new: self._models.caption(new, settings),
+            compute=lambda new: map(_checked, self._models.caption(new, settings)),
         )
 
     def find_faces(self, photos: Sequence[Photo], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
@@ -79,13 +82,32 @@ class CachedModels:
         photos: Sequence[Photo],
         compute: Callable[[list[Photo]], Iterable[R | UnreadableError]],
     ) -> Iterator[R | UnreadableError]:
-        """`setup` is whatever the result depends on besides the pixels."""
+        """Each photo's result. `setup` is whatever it depends on besides the pixels."""
         return self._cache.get_or_compute(
-            kind, photos, lambda photo: (setup, PIXELS_VERSION, photo.fingerprint), compute
+            kind,
+            photos,
+            key_of=lambda photo: (setup, PIXELS_VERSION, photo.fingerprint),
+            compute=lambda new: map(_checked, compute(new)),
         )
 
     def _of_texts(
         self, texts: Sequence[str], compute: Callable[[list[str]], Iterable[np.ndarray]]
     ) -> Iterator[np.ndarray]:
-        vectors = self._cache.get_or_compute(TEXT, texts, lambda text: (str(ENCODER), text), compute)
-        return cast(Iterator[np.ndarray], vectors)  # No text is unreadable.
+        for vector in self._cache.get_or_compute(
+            TEXT, texts, key_of=lambda text: (str(ENCODER), text), compute=lambda new: map(_checked, compute(new))
+        ):
+            if isinstance(vector, UnreadableError):
+                raise AlbumCaptionError(str(vector))
+            yield vector
+
+
+def _checked(result: R | UnreadableError) -> R | UnreadableError:
+    """The result, or a failure in its place if it holds NaN or infinity, as after an overflow in half precision."""
+    match result:
+        case Embedding(vector=numbers) | (np.ndarray() as numbers):
+            is_finite = bool(np.isfinite(numbers).all())
+        case Sentence(likelihood=likelihood):
+            is_finite = math.isfinite(likelihood)
+        case _:
+            is_finite = True
+    return result if is_finite else UnreadableError(NOT_A_NUMBER)

@@ -1,9 +1,9 @@
 """Models that several threads share, so that one batch holds the photos of several albums."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
-from itertools import islice
+from queue import SimpleQueue
 from threading import Condition
 from typing import Any
 
@@ -18,7 +18,8 @@ MOST_JOINING = 256
 class _Pending:
     call: Call
     items: Sequence[Any]
-    results: Future[list[Any]] = field(default_factory=Future)
+    results: SimpleQueue[Any] = field(default_factory=SimpleQueue)
+    """They are handed over one by one, so that the thread can cache each before the whole batch is done."""
 
 
 class SharedModels(ForwardingModels):
@@ -28,15 +29,22 @@ class SharedModels(ForwardingModels):
         """`changed` is notified when a call starts to wait."""
         self.pending: _Pending | None = None
         self._models, self._changed, self._is_cancelled = models, changed, False
+        self._latest: _Pending | None = None
 
     def forward(self, call: Call, items: Sequence[Any]) -> Iterator[Any]:
+        if not items:
+            return
         pending = _Pending(call, items)
         with self._changed:
             if self._is_cancelled:
                 raise CancelledError
-            self.pending = pending
+            self.pending = self._latest = pending
             self._changed.notify_all()
-        return iter(pending.results.result())
+        for _ in items:
+            result = pending.results.get()
+            if isinstance(result, CancelledError):
+                raise result
+            yield result
 
     def training_device(self) -> str:
         return self._models.training_device()
@@ -48,22 +56,22 @@ class SharedModels(ForwardingModels):
         """Make the waiting call, and any later one, raise CancelledError."""
         with self._changed:
             self._is_cancelled = True
-            if self.pending:
-                self.pending.results.cancel()
+            if self._latest:
+                self._latest.results.put(CancelledError())
 
 
 def serve(views: Sequence[SharedModels], models: Models) -> None:
     """Answer the first waiting call, and in the same batch the equal calls of the other threads."""
-    batch: dict[SharedModels, _Pending] = {}
-    for view in views:
-        if pending := view.pending:
-            first = next(iter(batch.values()), pending)
-            if pending is first or (pending.call == first.call and len(pending.items) <= MOST_JOINING):
-                batch[view] = pending
-    if not batch:
+    waiting = [(view, view.pending) for view in views if view.pending]
+    if not waiting:
         return
-    items = [item for pending in batch.values() for item in pending.items]
-    results = iter(list(first.call.run(models, items)))
-    for view, pending in batch.items():
-        view.pending = None
-        pending.results.set_result(list(islice(results, len(pending.items))))
+    first = waiting[0][1]
+    items: list[Any] = []
+    queues: list[SimpleQueue[Any]] = []
+    for view, pending in waiting:
+        if pending is first or (pending.call == first.call and len(pending.items) <= MOST_JOINING):
+            view.pending = None
+            items += pending.items
+            queues += [pending.results] * len(pending.items)
+    for queue, result in zip(queues, first.call.run(models, items), strict=True):
+        queue.put(result)

@@ -12,6 +12,7 @@ from select import select
 from threading import Event, Thread, main_thread
 from typing import Any
 
+from album_caption.cache import reported_failures
 from album_caption.cli import terminal
 from album_caption.cli.app import run
 from album_caption.cli.warm import protocol
@@ -94,6 +95,7 @@ def _run_for(connection: socket.socket, request: dict[str, Any], streams: list[i
     os.umask(request["umask"])
     time.tzset()
     terminal.console.cache_clear()
+    reported_failures.clear()
     out, errors = (open(s, "w", 1, name, closefd=False) for s, name in zip(streams, request["encodings"], strict=True))  # noqa: SIM115
     watcher = Thread(target=watch)
     with redirect_stdout(out), redirect_stderr(errors):
