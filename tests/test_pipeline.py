@@ -14,7 +14,7 @@ from album_caption.settings import SETTINGS_FILE, remember
 from tests.making import LISBON, PARIS, START, regions, save, xmp
 
 pytestmark = pytest.mark.usefixtures("fake")
-SARAJEVO, MOSTAR, BANJA_LUKA = (43.86, 18.41), (43.34, 17.81), (44.77, 17.19)
+SARAJEVO, MOSTAR, BANJA_LUKA, TUZLA = (43.86, 18.41), (43.34, 17.81), (44.77, 17.19), (44.54, 18.67)
 
 
 def wedding(folder, start=START, position=LISBON):
@@ -134,7 +134,7 @@ def test_a_folder_that_only_starts_like_a_temporary_one_keeps_its_title(tmp_path
 
 
 def test_a_country_with_and_in_its_name_is_one_tag(tmp_path):
-    for number, position in enumerate([SARAJEVO, MOSTAR, BANJA_LUKA] * 2):
+    for number, position in enumerate([SARAJEVO, MOSTAR, BANJA_LUKA, TUZLA] * 2):
         save(tmp_path / f"DCIM/{number}.jpg", taken=START + timedelta(hours=3 * number), position=position)
     assert "Bosnia and Herzegovina" in describe(tmp_path / "DCIM").tags
 
