@@ -11,6 +11,8 @@ class Precision(StrEnum):
 
     TIME = "time"
     DAY = "day"
+    MONTH = "month"
+    YEAR = "year"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Stamp:
     is_utc: bool = False
     """The source knows the instant only, so `time` is UTC and not the local time."""
     precision: Precision = Precision.TIME
+    """With less than the time known, `time` is the first moment of the day, month or year."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,19 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
+class TypedPlace:
+    """Where a photo was taken, as a person or their program wrote it into IPTC or XMP."""
+
+    location: str | None = None
+    """A place smaller than a city, such as a sight or a district."""
+    city: str | None = None
+    state: str | None = None
+    country: str | None = None
+    country_code: str | None = None
+    """In capitals. The standard allows both the two-letter and the three-letter codes of ISO 3166-1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Metadata:
     """What a file and its sidecars say."""
 
@@ -79,6 +95,11 @@ class Metadata:
     """What people wrote of the photo, in any field."""
     tag_paths: tuple[tuple[str, ...], ...] = ()
     """Every tag in any field, each after its parents."""
+    altitude: float | None = None
+    """Metres above sea level."""
+    typed_place: TypedPlace | None = None
+    has_unreadable_sidecar: bool = False
+    """A sidecar cannot be read or parsed. It may hold a rejection, so the photo must not be published."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,12 +122,14 @@ class Photo:
 
     @property
     def has_day_only(self) -> bool:
-        """Whether only the day is known, so that the time in `taken` is a mere midnight."""
+        """Whether at most the day is known, so that the time in `taken` is a mere midnight."""
         return bool(self.metadata.stamp and self.metadata.stamp.precision is not Precision.TIME)
 
 
 class SkipKind(StrEnum):
     UNREADABLE = "unreadable"
+    CONTAINER = "container"
+    """An archive, or another program's library. The reason says how to get the photos out."""
     TWIN = "twin"
     """Another file of the same shot stands for it."""
     HIDDEN = "hidden"
@@ -129,7 +152,7 @@ class Skipped:
 
     @property
     def is_unreadable(self) -> bool:
-        return self.kind is SkipKind.UNREADABLE
+        return self.kind in (SkipKind.UNREADABLE, SkipKind.CONTAINER)
 
     @property
     def is_withheld(self) -> bool:

@@ -53,6 +53,7 @@ class Exif:
         return Metadata(
             stamp=self.original,
             position=parsing.position(latitude, self._degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)),
+            altitude=self._altitude(),
             camera=camera_name(self.text(Base.Make), self.text(Base.Model)),
             rating=self.number(Base.Rating),
             content_ids=self.content_ids,
@@ -62,6 +63,12 @@ class Exif:
             ),
             tag_paths=parsing.flat_tags(self.text(Base.XPKeywords).split(";")),
         )
+
+    def _altitude(self) -> float | None:
+        values = self.gps.get(GPS.GPSAltitude)
+        if not isinstance(values, list) or not values:
+            return None
+        return parsing.altitude(values[0], is_below_sea=self.gps.get(GPS.GPSAltitudeRef) == [1])
 
     def _degrees(self, tag: int, reference: int) -> float | None:
         try:

@@ -33,6 +33,9 @@ def merge(best: Metadata, rest: Metadata) -> Metadata:
         orientation=best.orientation or rest.orientation,
         captions=tuple(dict.fromkeys(best.captions + rest.captions)),
         tag_paths=tuple(dict.fromkeys(best.tag_paths + rest.tag_paths)),
+        altitude=rest.altitude if best.altitude is None else best.altitude,
+        typed_place=best.typed_place or rest.typed_place,
+        has_unreadable_sidecar=best.has_unreadable_sidecar or rest.has_unreadable_sidecar,
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from album_caption.photo import Precision, Stamp
+from album_caption.photo import Precision, Stamp, TypedPlace
 
 FIRST_YEAR, LAST_YEAR = 1826, 2100
+MAX_ALTITUDE = 100_000
+"""Metres. Receivers without a fix write numbers near the largest that the field holds."""
 # What a clock that holds zero seconds reads, under the Unix, QuickTime and Windows conventions.
 _ZERO_TIMES = (datetime(1970, 1, 1), datetime(1904, 1, 1), datetime(1899, 12, 30))
 
@@ -103,6 +105,22 @@ def position(latitude: Any, longitude: Any) -> tuple[float, float] | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return (north, east) if abs(north) <= 90 and abs(east) <= 180 and (north or east) else None
+
+
+def altitude(metres: Any, is_below_sea: bool = False) -> float | None:
+    try:
+        value = float(metres)
+    except (TypeError, ValueError, OverflowError, ZeroDivisionError):
+        return None
+    if not abs(value) < MAX_ALTITUDE:
+        return None
+    return -abs(value) if is_below_sea else value
+
+
+def typed_place(location: str, city: str, state: str, country: str, country_code: str) -> TypedPlace | None:
+    typed = (location, city, state, country, country_code.upper())
+    names = [" ".join(name.strip("\0").split()) or None for name in typed]
+    return TypedPlace(*names) if any(names) else None
 
 
 def degrees(parts: list[float], hemisphere: str) -> float | None:

@@ -61,7 +61,7 @@ def _read_files(files: list[Found], cache: Cache) -> dict[str, Reading | Unreada
     readings = cache.get_or_compute(
         READING,
         files,
-        key_of=lambda file: (file.path, file.size, file.modified),
+        key_of=lambda file: (file.path, file.state),
         compute=lambda new: (_read_file(file.path) for file in new),
     )
     return dict(zip((file.path for file in files), readings, strict=True))
@@ -90,15 +90,18 @@ def _combine(found: Found, readings: dict[str, Reading | UnreadableError]) -> It
         yield Skipped(found.file, str(own))
         return
     metadata, created = own.metadata, own.created
-    for sidecar in found.sidecars:
+    unreadable = list(found.lost_sidecars)
+    for sidecar in reversed(found.sidecars):
         reading = readings[sidecar.path]
         if isinstance(reading, UnreadableError):
-            yield Skipped(sidecar.file, str(reading))
+            unreadable.append(Skipped(sidecar.file, str(reading)))
         elif extension(sidecar.path) == "xmp":
             # An XMP sidecar holds the owner's corrections; Takeout only repeats or guesses.
             metadata, created = merge(reading.metadata, without(metadata, reading.ours)), reading.created
         else:
             metadata = merge(metadata, reading.metadata)
+    yield from unreadable
+    metadata = replace(metadata, has_unreadable_sidecar=bool(unreadable))
     path = Path(found.path)
     if not metadata.stamp:
         metadata = replace(metadata, stamp=created or date_in_name(path.name))

@@ -74,6 +74,7 @@ def read_metadata(file: BinaryIO) -> Metadata:
             *iptc.get(_IPTC_CAPTION, ()), parsing.decoded(comment), image.info.get("Description")
         ),
         tag_paths=parsing.flat_tags(keywords),
+        typed_place=parsing.typed_place(*(iptc.get((2, number), ("",))[0] for number in (92, 90, 95, 101, 100))),
     )
     return replace(merge(metadata, older), orientation=orientation)
 

@@ -2,33 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from album_caption.errors import UnreadableError, first_line
 from album_caption.photo import Metadata, Region
 from album_caption.photos import parsing
 from album_caption.photos.regions import clean_name
-
-NAME_LIMIT = 46
-"""Takeout cuts a JSON file's name to this many characters before it adds a copy's number and `.json`."""
-
-EDITED = re.compile(r"[-_ ](edited|edit|bearbeitet|modifi(é|e\u0301)|modificato|editado|bewerkt|effects)$")
-_COPY = re.compile(r"\(\d+\)$")
-
-
-def json_names(name: str) -> Iterator[str]:
-    """The names that the JSON file of this lower-case photo name may have, likeliest first."""
-    stem, _, ending = name.rpartition(".")
-    readings = [(stem, "")]
-    if copy := _COPY.search(stem):
-        readings.append((stem[: copy.start()], copy[0]))
-    readings += [(EDITED.sub("", base), number) for base, number in readings if EDITED.search(base)]
-    for base, number in readings:
-        for start in (f"{base}.{ending}", base):
-            for whole in (f"{start}.supplemental-metadata", start):
-                yield f"{whole}{number}.json"
-                if len(whole) > NAME_LIMIT:
-                    yield f"{whole[:NAME_LIMIT]}{number}.json"
 
 
 def read_takeout(data: bytes) -> Metadata:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from album_caption.photo import Photo, Skipped
+from album_caption.photos.export_names import fold, without_edit_suffix
 from album_caption.photos.kinds import RAW, VIDEO, extension
 from album_caption.photos.merge import merge
-from album_caption.photos.takeout import EDITED
 
 LIVE_PHOTO_SECONDS = 6
 SAME_SHOT_SECONDS = 2
 
 _PIXEL_PART = re.compile(r"\.raw-\d\d(\.mp)?\.(cover|original)$|\.mp$")
-_EDIT = re.compile(rf"{EDITED.pattern.removesuffix('$')}(-\d+|\(\d+\))?$|~\d$")
+_EDIT = re.compile(r"~\d$")
 _APPLE_EDIT = re.compile(r"(?<=img_)e(?=\d{4}$)")
 
 
@@ -53,15 +53,17 @@ def _preference(photo: Photo) -> tuple[bool, bool, bool, int, str]:
 
 
 def _stem(photo: Photo) -> str:
-    return photo.file.rpartition(".")[0].lower()
+    return fold(photo.file).rpartition(".")[0]
 
 
 def _shot_name(photo: Photo) -> str:
-    return _APPLE_EDIT.sub("", _EDIT.sub("", _PIXEL_PART.sub("", _stem(photo))))
+    return _APPLE_EDIT.sub("", _EDIT.sub("", without_edit_suffix(_PIXEL_PART.sub("", _stem(photo)))))
 
 
 def _is_edit(photo: Photo) -> bool:
-    return bool(_EDIT.search(_stem(photo)) or _APPLE_EDIT.search(_stem(photo)))
+    return without_edit_suffix(_stem(photo)) != _stem(photo) or bool(
+        _EDIT.search(_stem(photo)) or _APPLE_EDIT.search(_stem(photo))
+    )
 
 
 def _is_video(photo: Photo) -> bool:

@@ -17,6 +17,12 @@ _EXIF = "{http://ns.adobe.com/exif/1.0/}"
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _DIGIKAM = "{http://www.digikam.org/ns/1.0/}"
 _DATE_CREATED = "{http://ns.adobe.com/photoshop/1.0/}DateCreated"
+_PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
+_IPTC_CORE = "{http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/}"
+_PLACE = (
+    f"{_IPTC_CORE}Location", f"{_PHOTOSHOP}City", f"{_PHOTOSHOP}State",
+    f"{_PHOTOSHOP}Country", f"{_IPTC_CORE}CountryCode"
+)  # fmt: skip
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.ASCII)
 
 NAMESPACES = {
@@ -114,9 +120,19 @@ def read_xmp(packet: bytes, source: str) -> Xmp:
         people=read_regions(root),
         captions=captions_in(found),
         tag_paths=tags_in(found),
+        altitude=_altitude(first(f"{_EXIF}GPSAltitude"), first(f"{_EXIF}GPSAltitudeRef")),
+        typed_place=parsing.typed_place(*map(first, _PLACE)),
     )
     ours = tuple(added.ours) if added else ()
     return Xmp(without(metadata, ours), date(f"{_XMP}CreateDate"), ours)
+
+
+def _altitude(text: str, reference: str) -> float | None:
+    numerator, _, denominator = text.partition("/")
+    try:
+        return parsing.altitude(float(numerator) / float(denominator or 1), is_below_sea=reference == "1")
+    except (ValueError, ZeroDivisionError):
+        return None
 
 
 def without(metadata: Metadata, ours: Collection[str]) -> Metadata:

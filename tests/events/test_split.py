@@ -8,12 +8,17 @@ from made_up_year import made_up_year
 
 from album_caption.events.gaps import HOUR, LONGEST, SHORTEST, fitted_gap
 from album_caption.events.split import split_events
+from album_caption.photo import Metadata, Precision, Stamp
 from album_caption.photos.clocks import set_clocks
 from tests.making import BERLIN, LISBON, PORTO, START, look, photo, timeline
 
 
 def sizes(photos, **options):
     return [len(event.photos) for event in split_events(set_clocks(photos, {}), **options)]
+
+
+def dated_by(name, time, precision):
+    return replace(photo(name), metadata=Metadata(Stamp(time, None, "name", precision=precision)))
 
 
 def groups(events):
@@ -49,7 +54,7 @@ def test_a_change_of_scene_ends_an_event_after_a_shorter_pause():
     photos = timeline([0, 0.1, 0.2, 0.3, 2.3, 2.4, 2.5, 2.6])
     same = {item: look("a concert", noise=0.2, seed=n) for n, item in enumerate(photos)}
     other = same | {item: look("a concert", noise=3) for item in photos[4:]}
-    assert (sizes(photos, looks=same), sizes(photos, looks=other)) == ([8], [4, 4])
+    assert (sizes(photos, embeddings=same), sizes(photos, embeddings=other)) == ([8], [4, 4])
 
 
 def test_a_week_away_is_one_trip_despite_a_quiet_day():
@@ -81,13 +86,13 @@ def test_sparse_snaps_without_positions_make_no_trips():
 
 def test_undated_photos_join_by_name_by_look_or_by_day_or_stand_alone():
     dated = [photo("IMG_1.jpg", 0), photo("IMG_3.jpg", 1), photo("IMG_90.jpg", 30)]
-    sent = photo("IMG-WA1.jpg", START.replace(day=16, hour=0), source="name (day only)")
+    sent = dated_by("IMG-WA1.jpg", START.replace(day=16, hour=0), Precision.DAY)
     photos = set_clocks([*dated, photo("IMG_2.jpg"), photo("copy.jpg"), photo("scan.jpg"), sent], {})
     embeddings = {
         item: look(noise=2, seed=0 if item.file in ("copy.jpg", "IMG_90.jpg") else n + 1)
         for n, item in enumerate(photos)
     }
-    events = split_events(photos, looks=embeddings)
+    events = split_events(photos, embeddings=embeddings)
     assert [sorted(item.file for item in event.photos) for event in events] == [
         ["IMG_1.jpg", "IMG_2.jpg", "IMG_3.jpg"],
         ["IMG-WA1.jpg", "IMG_90.jpg", "copy.jpg"],

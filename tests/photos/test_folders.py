@@ -49,7 +49,7 @@ def test_bad_files_are_listed_and_stop_nothing(tmp_path):
 def test_a_windows_or_macos_placeholder_is_known_by_its_status(monkeypatch, mark):
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", lambda path: SimpleNamespace(st_mode=0o100644, st_size=9, st_mtime_ns=1, **mark))
-        found = scan.find("a.jpg", "a.jpg", {})
+        found = scan.find("a.jpg", "a.jpg")
     assert "placeholder" in found.reason
 
 

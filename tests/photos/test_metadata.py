@@ -12,8 +12,10 @@ from PIL import Image
 import album_caption
 from album_caption import inspect
 from album_caption.errors import UnreadableError
+from album_caption.photo import Precision
 from album_caption.photos.parsing import date_in_name, parse_date
-from album_caption.photos.takeout import json_names, read_takeout
+from album_caption.photos.sidecars import json_names
+from album_caption.photos.takeout import read_takeout
 from album_caption.photos.xmp import read_xmp
 from tests.making import FILES, LISBON, START, save, xmp
 
@@ -62,7 +64,7 @@ def test_names_give_their_local_time(time, layout):
 
 def test_pixel_names_are_utc_and_whatsapp_names_a_day():
     assert date_in_name("PXL_20231129_043736033.jpg").is_utc
-    assert date_in_name("IMG-20201018-WA0007.jpg").source == "name (day only)"
+    assert date_in_name("IMG-20201018-WA0007.jpg").precision is Precision.DAY
 
 
 @pytest.mark.parametrize(
