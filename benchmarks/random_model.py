@@ -17,6 +17,8 @@ from transformers import (
 REAL = {"side": 512, "vocabulary": 49280, "vision": (768, 3072, 12, 12), "text": (960, 2560, 32, 15, 5), "spread": 0.02}
 TINY = {"side": 128, "vocabulary": 640, "vision": (64, 128, 2, 2), "text": (128, 256, 2, 4, 2), "spread": 0.15}
 """Vision is width, MLP width, layers and heads; text has key-value heads too."""
+TINY_256M = TINY | {"text": (144, 384, 2, 9, 3)}
+"""SmolVLM-256M's nine heads and three key-value heads, at a quarter of its width."""
 
 SPECIAL = ["<pad>", "<|im_start|>", "<end_of_utterance>", "<fake_token_around_image>", "<global-img>", "<image>"]
 TEXT = (

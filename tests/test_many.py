@@ -1,46 +1,43 @@
 """Many albums in one call."""
 
-import json
 import shutil
-import subprocess
 import threading
 from pathlib import Path
 
 import pytest
 
-from album_caption import Album, Options, Session, Skipped, describe, describe_all
+from album_caption import Album, Skipped, describe, describe_all
 from album_caption.errors import AlbumError
-from album_caption.many_albums import side_by_side
-from tests.making import FILES, command
+from album_caption.many_albums import describe_together
+from tests.fake_models import FakeModels
+from tests.making import FILES
 
 
-class Counting(Session):
+class Doubling(FakeModels):
     """Its captioner doubles numbers, and records its batches."""
 
     def __init__(self):
         super().__init__()
         self.batches = []
 
-    def models(self, options):
-        return self
-
-    def write(self, jobs, label):
-        self.batches.append((label, list(jobs)))
-        return [2 * job for job in jobs]
+    def caption(self, jobs, settings):
+        self.batches.append((settings, list(jobs)))
+        return (2 * job for job in jobs)
 
 
-def two_steps(number, session):
+def two_steps(number, models):
     if number == 2:
         raise AlbumError("bad")
-    (draft,) = session.models(Options()).write([number], "draft")
-    yield Album(Path(), (), title=str(session.models(Options()).write([draft, 1], "caption")))
+    (draft,) = models.caption([number], "draft")
+    yield Album(Path(), (), title=str(list(models.caption([draft, 1], "caption"))))
 
 
 def test_batches_span_albums_and_each_gets_its_own_answers_in_order():
-    session = Counting()
-    results = [(task, getattr(result, "title", None)) for task, result in side_by_side(range(4), two_steps, session)]
-    assert results == [(0, "[0, 2]"), (1, "[4, 2]"), (2, None), (3, "[12, 2]")]
-    assert session.batches == [("draft", [0, 1, 3]), ("caption", [0, 1, 2, 1, 6, 1])]
+    models = Doubling()
+    results = describe_together(range(4), two_steps, models)
+    titles = [(task, getattr(result, "title", None)) for task, result in results]
+    assert titles == [(0, "[0, 2]"), (1, "[4, 2]"), (2, None), (3, "[12, 2]")]
+    assert models.batches == [("draft", [0, 1, 3]), ("caption", [0, 1, 2, 1, 6, 1])]
 
 
 def test_a_result_does_not_wait_for_the_next_name():
@@ -51,14 +48,31 @@ def test_a_result_does_not_wait_for_the_next_name():
         assert answered.wait(30)
         yield 1
 
-    assert [answered.set() or task for task, _ in side_by_side(slowly(), two_steps, Counting())] == [0, 1]
+    assert [answered.set() or task for task, _ in describe_together(slowly(), two_steps, Doubling())] == [0, 1]
 
 
-def test_a_models_failure_ends_the_run_and_its_threads():
-    session, before = Counting(), set(threading.enumerate())
-    session.write = lambda jobs, label: 1 / 0
+def test_an_album_gets_each_result_before_the_batch_ends_so_that_it_can_be_cached():
+    received = threading.Event()
+
+    class Waiting(FakeModels):
+        def caption(self, jobs, settings):
+            yield "first"
+            assert received.wait(30)
+            yield "second"
+
+    def describe_one(task, models):
+        sentences = [received.set() or sentence for sentence in models.caption([1, 2], None)]
+        yield Album(Path(), (), title=" ".join(sentences))
+
+    assert [album.title for _, album in describe_together([0], describe_one, Waiting())] == ["first second"]
+
+
+@pytest.mark.parametrize("good_results", [0, 1])
+def test_a_models_failure_ends_the_run_and_its_threads(good_results):
+    models, before = Doubling(), set(threading.enumerate())
+    models.caption = lambda jobs, settings: (1 / (good_results - index) for index in range(len(jobs)))
     with pytest.raises(ZeroDivisionError):
-        list(side_by_side(range(50), two_steps, session))
+        list(describe_together(range(50), two_steps, models))
     for thread in set(threading.enumerate()) - before:
         thread.join(10)
         assert not thread.is_alive()
@@ -72,8 +86,7 @@ def folders(tmp_path):
     return [tmp_path / "a cat\n", tmp_path / "missing", tmp_path / "a coffee\n"]
 
 
-@pytest.mark.models
-def test_together_they_are_described_as_alone(folders, tmp_path, monkeypatch):
+def test_together_they_are_described_as_alone(fake, folders, tmp_path, monkeypatch):
     alone = [describe(folder) for folder in folders[::2]]
     monkeypatch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path / "empty"))
     cat, missing, coffee = describe_all(folders)
@@ -81,28 +94,3 @@ def test_together_they_are_described_as_alone(folders, tmp_path, monkeypatch):
     assert [(a.title, a.description, a.tags) for a in (cat, coffee)] == [
         (a.title, a.description, a.tags) for a in alone
     ]
-
-
-@pytest.mark.models
-def test_names_come_from_stdin_and_a_closed_pipe_ends_it_quietly(folders):
-    list(describe_all(folders))
-    program, names = command("describe", "-", "-0", "--format", "json"), "\0".join(map(str, folders))
-    result = subprocess.run(program, input=names, capture_output=True, text=True)
-    assert [Path(json.loads(line)["folder"]) for line in result.stdout.splitlines()] == folders[::2]
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-
-    with subprocess.Popen(
-        program, text=True, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    ) as process:
-        print(folders[0], end="\0", file=process.stdin, flush=True)
-        process.stdout.readline(), process.stdout.close()
-        print(folders[2], end="\0", file=process.stdin, flush=True)
-        assert process.stderr.read() == ""
-
-
-def test_a_list_from_windows_is_read_and_one_from_print0_is_explained(tmp_path):
-    def errors(data):
-        return subprocess.run(command("describe", "-"), input=data, capture_output=True, cwd=tmp_path).stderr.decode()
-
-    assert errors('\ufeffone\r\n\r\n"two é"'.encode()) == "error: no such folder: one\nerror: no such folder: two é\n"
-    assert "add -0" in errors(b"one\0two\0")

@@ -1,16 +1,19 @@
+import ipaddress
 import json
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from two_nodes import two_nodes
 
 from album_caption.bundled import RESOURCES
+from album_caption.models.connection import loopback_only
 from tests.making import command, run
 
-pytestmark = pytest.mark.models
+pytestmark = pytest.mark.usefixtures("fake_program")
 pytest.importorskip("ray")
 
 
@@ -65,3 +68,21 @@ def test_the_local_cluster_listens_on_loopback_alone_asks_for_a_token_and_leaves
         assert not any("dashboard/dashboard.py" in line or server.environ()["RAY_AUTH_TOKEN"] in line for line in lines)
     left = psutil.wait_procs(family[1:], timeout=20)[1]
     assert (process.returncode, [member for member in left if member.status() != psutil.STATUS_ZOMBIE]) == (0, [])
+
+
+def test_the_guard_keeps_ray_to_loopback_without_its_dashboard_and_is_then_lifted(monkeypatch):
+    """It starts nothing. Ray is imported first, as by a program that uses it too."""
+    from ray._private import services
+    from ray._private.node import Node
+
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(services, "start_api_server", lambda *_, **__: pytest.fail("the dashboard would start"))
+    stock, node = Node.start_api_server, SimpleNamespace()
+    with loopback_only():
+        assert ipaddress.ip_address(services.get_node_ip_address()).is_loopback
+        Node.start_api_server(node, include_dashboard=False, raise_on_failure=False)
+    assert (node._webui_url, Node.start_api_server) == (None, stock)
+
+    monkeypatch.delattr(Node, "start_api_server")
+    with pytest.raises(AttributeError), loopback_only():
+        pytest.fail("a Ray that cannot be guarded would start")

@@ -90,8 +90,7 @@ def test_a_call_whose_output_is_not_read_holds_up_no_other(home, tmp_path):
         assert unread.stderr.read().count(b"\n") == 400
 
 
-@pytest.mark.models
-def test_parallel_calls_share_a_worker_that_survives_ctrl_c_and_a_closed_pipe(home, tmp_path, sample):
+def test_parallel_calls_share_a_worker_that_survives_ctrl_c_and_a_closed_pipe(fake_program, home, tmp_path, sample):
     folders = [tmp_path / name for name in ("cat", "coffee", "astronaut", "admiral")]
     for folder in folders:
         folder.mkdir()
@@ -104,9 +103,9 @@ def test_parallel_calls_share_a_worker_that_survives_ctrl_c_and_a_closed_pipe(ho
     assert (sorted(together.stdout.splitlines()), together.stderr) == (sorted(plain.stdout.splitlines()), "")
     (worker,) = workers()
 
-    busy = sum(worker.cpu_times()[:2])
-    with subprocess.Popen(command("describe", sample, "--fast"), env=fresh, stderr=subprocess.PIPE) as process:
-        until(lambda: sum(worker.cpu_times()[:2]) > busy + 1)
+    stalling = fresh | {"STALL_AT_CAPTIONS": str(tmp_path / "stalled")}
+    with subprocess.Popen(command("describe", sample), env=stalling, stderr=subprocess.PIPE) as process:
+        until((tmp_path / "stalled").exists)
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, b"")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -6,25 +6,27 @@ import numpy as np
 import pytest
 import random_model
 import torch
-from random_model import TINY
+from random_model import TINY, TINY_256M
 
 from album_caption.models.captioner import Captioner
 from album_caption.models.device import Hardware, choose_hardware
 from album_caption.models.generic import GenericCaptioner
-from album_caption.models.requests import Boost, DecodeSettings, Request
+from album_caption.models.requests import Boost, Request, Rules
+from album_caption.models.specs import DEFAULT_CAPTIONER, captioner_spec
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
-STYLE = DecodeSettings(openers=("A", "An", "Two"), usual_tokens=6)
+DRAFT = Request("A short image caption:")
+RULES = Rules(openers=("A", "An", "Two"), usual_tokens=6)
 CAKE = Boost(("cake", "cakes"), 3.0)
 REQUESTS = [
-    [Request()],
+    [DRAFT],
     [
-        Request(),
+        DRAFT,
         Request("Provide a caption for the party photo.", (CAKE,)),
         Request("A dog:", (Boost(("gardens",), 4.0),)),
     ],
-    [Request(boosts=(CAKE,))],
-    [Request(), Request("A man:")],
+    [Request(DRAFT.prompt, (CAKE,))],
+    [DRAFT, Request("A man:")],
 ]
 
 
@@ -33,13 +35,13 @@ def pixels(count):
     return list(np.tile(blocks, (1, 128, 128, 1)))
 
 
-def captioner(hardware=CPU):
-    model = random_model.model(TINY).to(hardware.dtype)
-    return Captioner(model, random_model.tokenizer(TINY["vocabulary"]), hardware, STYLE)
+def captioner(hardware=CPU, sizes=TINY, spec=DEFAULT_CAPTIONER):
+    model = random_model.model(sizes).to(hardware.dtype)
+    return Captioner(model, random_model.tokenizer(sizes["vocabulary"]), hardware, spec)
 
 
-def write(writer, requests):
-    return writer.write(writer.see(pixels(len(requests))), requests)
+def generate(model, requests):
+    return model.generate(model.encode(pixels(len(requests))), requests, RULES)
 
 
 def assert_same(ours, theirs):
@@ -50,15 +52,19 @@ def assert_same(ours, theirs):
 def record_tokens(steering, monkeypatch):
     """Collects the token ids of every batch of finished sentences."""
     rows, sentences = [], steering.sentences
-    monkeypatch.setattr(steering, "sentences", lambda lines: rows.extend(lines.history.tolist()) or sentences(lines))
+    monkeypatch.setattr(steering, "sentences", lambda state: rows.extend(state.history.tolist()) or sentences(state))
     return rows
 
 
-def test_the_loop_gives_the_tokens_of_generate(monkeypatch):
-    ours = captioner()
-    stock = GenericCaptioner(random_model.model(TINY), random_model.processor(TINY), CPU, STYLE)
-    our_tokens, their_tokens = record_tokens(ours.steering, monkeypatch), record_tokens(stock.steering, monkeypatch)
-    assert_same(write(ours, REQUESTS), write(stock, REQUESTS))
+@pytest.mark.parametrize(("name", "sizes"), [(None, TINY), ("HuggingFaceTB/SmolVLM-256M-Instruct", TINY_256M)])
+def test_the_loop_gives_the_tokens_of_generate(monkeypatch, name, sizes):
+    ours = captioner(CPU, sizes, captioner_spec(name))
+    stock = GenericCaptioner(random_model.model(sizes), random_model.processor(sizes), CPU)
+    our_tokens, their_tokens = (
+        record_tokens(ours.decoder(RULES).steering, monkeypatch),
+        record_tokens(stock._steering(RULES), monkeypatch),
+    )
+    assert_same(generate(ours, REQUESTS), generate(stock, REQUESTS))
     assert our_tokens == their_tokens
     # Rows of different lengths show that finished ones were dropped along the way.
     assert len({row.count(-1) for row in our_tokens}) > 2
@@ -66,58 +72,60 @@ def test_the_loop_gives_the_tokens_of_generate(monkeypatch):
 
 def test_unsteered_the_loop_is_plain_greedy_generate(monkeypatch):
     ours, processor = captioner(), random_model.processor(TINY)
-    monkeypatch.setattr(ours.steering, "_steer", lambda logits, *rest: logits)
-    tokens = record_tokens(ours.steering, monkeypatch)
-    write(ours, [[Request()]])
-    turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": Request().prompt}]}
+    monkeypatch.setattr(ours.decoder(RULES).steering, "_steer", lambda logits, *rest: logits)
+    tokens = record_tokens(ours.decoder(RULES).steering, monkeypatch)
+    generate(ours, [[DRAFT]])
+    turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": DRAFT.prompt}]}
     prompt = processor.apply_chat_template([turn], add_generation_prompt=True)
     inputs = processor(text=prompt, images=pixels(1), do_image_splitting=False, return_tensors="pt")
-    expected = random_model.model(TINY).generate(**inputs, max_new_tokens=STYLE.max_tokens, do_sample=False)
+    expected = random_model.model(TINY).generate(**inputs, max_new_tokens=RULES.max_tokens, do_sample=False)
     assert tokens[0] == expected[0, inputs["input_ids"].shape[1] :].tolist()
 
 
 def test_a_batch_equals_its_rows_alone():
-    writer = captioner()
-    sights = writer.see(pixels(len(REQUESTS)))
-    alone = [writer.write([sight], [[one]])[0] for sight, some in zip(sights, REQUESTS, strict=True) for one in some]
-    assert_same(writer.write(sights, REQUESTS), alone)
+    model = captioner()
+    images = model.encode(pixels(len(REQUESTS)))
+    alone = [
+        model.generate([image], [[one]], RULES)[0] for image, some in zip(images, REQUESTS, strict=True) for one in some
+    ]
+    assert_same(model.generate(images, REQUESTS, RULES), alone)
 
 
 def test_fixed_size_replay_equals_the_eager_loop(monkeypatch):
     """All of the GPU's path but the capture itself: padding, and the reuse of a graph's buffers."""
     eager, fixed = captioner(), captioner()
-    fixed.decoder.use_graphs = True
-    monkeypatch.setattr(fixed.decoder, "_record", lambda rows: partial(fixed.decoder.step, *rows))
+    fixed.decoder(RULES).use_graphs = True
+    monkeypatch.setattr(fixed.decoder(RULES), "_record", lambda rows: partial(fixed.decoder(RULES).step, *rows))
     for requests in (REQUESTS, REQUESTS[:2], REQUESTS[1:2]):
-        assert_same(write(fixed, requests), write(eager, requests))
-    assert len(fixed.decoder.graphs) == 1
+        assert_same(generate(fixed, requests), generate(eager, requests))
+    assert len(fixed.decoder(RULES).graphs) == 1
 
 
 def test_a_step_never_reads_a_value_back():
     """Tensors on the meta device have no values, so anything that would stall a GPU raises here."""
-    writer = captioner(Hardware(torch.device("meta"), torch.float32))
-    lines = writer.steering.begin([[CAKE], []])
+    model = captioner(Hardware(torch.device("meta"), torch.float32))
+    state = model.decoder(RULES).steering.begin([[CAKE], []])
     with torch.inference_mode():
-        cache, position = writer.language.new_cache(2, 64), torch.zeros(2, dtype=torch.long, device="meta")
-        writer.decoder.step(cache, position, *lines)
+        cache, position = model.language.new_cache(2, 64), torch.zeros(2, dtype=torch.long, device="meta")
+        model.decoder(RULES).step(cache, position, *state)
         with pytest.raises(RuntimeError, match="meta"):
-            writer.decoder.decode(lines, torch.zeros(2, TINY["vocabulary"], device="meta"), cache, position)
+            model.decoder(RULES).decode(state, torch.zeros(2, TINY["vocabulary"], device="meta"), cache, position)
 
 
 @pytest.mark.gpu
 def test_the_cuda_graph_gives_the_eager_loops_tokens():
     hardware = Hardware(torch.device("cuda"), torch.float32)
     graphed, eager = captioner(hardware), captioner(hardware)
-    eager.decoder.use_graphs = False
+    eager.decoder(RULES).use_graphs = False
     for requests in (REQUESTS, REQUESTS[:2], REQUESTS * 3):
-        assert_same(write(graphed, requests), write(eager, requests))
-    assert len(graphed.decoder.graphs) == 2
+        assert_same(generate(graphed, requests), generate(eager, requests))
+    assert len(graphed.decoder(RULES).graphs) == 2
 
 
 @pytest.mark.gpu
 def test_the_cuda_graph_agrees_in_the_gpus_own_number_type():
     """Exactly eight rows, so that no padding changes the arithmetic."""
     graphed, eager = captioner(choose_hardware("cuda")), captioner(choose_hardware("cuda"))
-    eager.decoder._record = lambda rows: partial(eager.decoder.step, *rows)
-    requests = [*REQUESTS, [Request()]]
-    assert_same(write(graphed, requests), write(eager, requests))
+    eager.decoder(RULES)._record = lambda rows: partial(eager.decoder(RULES).step, *rows)
+    requests = [*REQUESTS, [DRAFT]]
+    assert_same(generate(graphed, requests), generate(eager, requests))

@@ -4,16 +4,20 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image, ImageFile, ImageFilter
-from transformers import AutoModel, AutoProcessor
+from transformers import AutoModel, AutoModelForImageTextToText, AutoProcessor
 
 import album_caption
-from album_caption import Options, Session
+from album_caption import Session
+from album_caption.captions.generation import DRAFT, RULES
 from album_caption.language.english.lexicon import inflections
 from album_caption.models import faces
 from album_caption.models.embeddings import sharpness
 from album_caption.models.generic import GenericCaptioner
-from album_caption.models.requests import Boost, Request
-from album_caption.models.specs import ENCODER
+from album_caption.models.networks import Networks
+from album_caption.models.requests import Boost, CaptionJob, DecodeSettings, Request
+from album_caption.models.specs import DEFAULT_CAPTIONER, ENCODER
+from album_caption.options import MachineOptions
+from album_caption.progress import Progress
 from album_caption.session import SHARED
 from tests.making import FILES, WEIGHTS
 
@@ -30,16 +34,15 @@ def test_captions_name_what_is_there():
 
 
 def test_in_full_precision_the_loop_writes_what_generate_writes():
-    loader = Session().models(Options(speed="precise", device="cpu")).loader
-    source = {"pretrained_model_name_or_path": CAPTIONER.name, "revision": CAPTIONER.revision}
-    from transformers import AutoModelForImageTextToText
-
+    networks = Networks(MachineOptions(speed="precise", device="cpu"), Progress())
+    checkpoint = DEFAULT_CAPTIONER.checkpoint
+    source = {"pretrained_model_name_or_path": checkpoint.name, "revision": checkpoint.revision}
     model = AutoModelForImageTextToText.from_pretrained(**source, dtype=torch.float32)
     processor = AutoProcessor.from_pretrained(**source, do_resize=False)
-    stock = GenericCaptioner(model, processor, loader.hardware, loader.style)
+    stock = GenericCaptioner(model, processor, networks.hardware)
     pixels = [np.asarray(Image.open(FILES / "coffee.jpg").resize((512, 512)))]
-    requests = [[Request(), Request("Describe this photo in one sentence.", (Boost(("espresso",), 3.0),))]]
-    ours, theirs = (writer.write(writer.see(pixels), requests) for writer in (loader.captioner, stock))
+    requests = [[DRAFT, Request("Describe this photo in one sentence.", (Boost(("espresso",), 3.0),))]]
+    ours, theirs = (each.generate(each.encode(pixels), requests, RULES) for each in (networks.captioner, stock))
     assert [sentence.text for sentence in ours] == [sentence.text for sentence in theirs]
     assert [s.likelihood for s in ours] == pytest.approx([s.likelihood for s in theirs], abs=0.01)
 
@@ -53,16 +56,16 @@ def test_embeddings_agree_with_stock_siglip():
         stock = model(
             **processor(text=[prompt], images=images, padding="max_length", max_length=64, return_tensors="pt")
         )
-    embeddings, _ = SHARED.models(Options()).look(list(album_caption.inspect(PHOTOS)))
-    assert (np.array([look.vector for look in looks.values()]) * stock.image_embeds.numpy()).sum(1).min() > 0.98
+    embeddings = SHARED.models(MachineOptions()).embed_photos(list(album_caption.inspect(PHOTOS)))
+    assert (np.array([each.vector for each in embeddings]) * stock.image_embeds.numpy()).sum(1).min() > 0.98
     assert WEIGHTS.vectors[prompt] @ stock.text_embeds[0].numpy() > 0.99
 
 
-@pytest.mark.parametrize("model", [None, "HuggingFaceTB/SmolVLM-256M-Instruct"])
-def test_the_boost_brings_in_a_word_once(model):
-    models = (Session() if model else SHARED).models(Options(model=model))
+def test_the_boost_brings_in_a_word_once():
     (cat,) = album_caption.inspect(FILES / "cat.jpg")
-    ((plain, boosted),) = models.write([(cat, [Request(), Request(boosts=(Boost(inflections("kitten"), 9.0),))])])
+    kitten = Request(DRAFT.prompt, (Boost(inflections("kitten"), 9.0),))
+    jobs = [CaptionJob(cat, DRAFT), CaptionJob(cat, kitten)]
+    plain, boosted = SHARED.models(MachineOptions()).caption(jobs, DecodeSettings(RULES))
     assert "cat" in plain.text
     assert (plain.text.count("kitten"), boosted.text.count("kitten")) == (0, 1)
     assert boosted.likelihood < plain.likelihood
@@ -75,8 +78,8 @@ def test_blur_lowers_sharpness():
 
 @pytest.mark.skipif(not faces.is_installed(), reason="needs the faces extra")
 def test_faces_are_found_and_pillow_stays_strict():
-    found = SHARED.models(Options()).faces(list(album_caption.inspect(PHOTOS)), faces.RECOGNISABLE)
-    assert [len(sizes) for sizes in found.values()] == [1, 0, 0]
+    found = SHARED.models(MachineOptions()).find_faces(list(album_caption.inspect(PHOTOS)), faces.RECOGNISABLE)
+    assert list(map(len, found)) == [1, 0, 0]
     assert not ImageFile.LOAD_TRUNCATED_IMAGES
 
 

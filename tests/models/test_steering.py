@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import random_model
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from album_caption.models.requests import Boost, DecodeSettings
+from album_caption.captions.generation import RULES
+from album_caption.language.english.sentence import finish_sentence
+from album_caption.models.requests import Boost
 from album_caption.models.steering import Steering, keyword_bonus
 
 SIZE = 640
 TOKENIZER = random_model.tokenizer(SIZE)
-STEERING = Steering(TOKENIZER, SIZE, [2], DecodeSettings(openers=("A", "Two"), end_bias=0), torch.device("cpu"))
+STEERING = Steering(TOKENIZER, SIZE, [2], replace(RULES, openers=("A", "Two"), end_bias=0), torch.device("cpu"))
 
 
 def ids(text):
@@ -16,14 +20,14 @@ def ids(text):
 
 
 def after(text, boosts=()):
-    lines = STEERING.begin([boosts])
-    lines.history[0, lines.history.shape[1] - len(ids(text)) :] = torch.tensor(ids(text))
-    return lines
+    state = STEERING.begin([boosts])
+    state.history[0, state.history.shape[1] - len(ids(text)) :] = torch.tensor(ids(text))
+    return state
 
 
 def bonus(text, *boosts):
-    lines = after(text, boosts)
-    added = keyword_bonus(lines.history, lines.forms, lines.strengths, SIZE)[0]
+    state = after(text, boosts)
+    added = keyword_bonus(state.history, state.forms, state.strengths, SIZE)[0]
     return {TOKENIZER.decode([token]): float(added[token]) for token in added.nonzero()[:, 0].tolist()}
 
 
@@ -59,20 +63,20 @@ def test_preambles_names_repeats_and_open_ends_are_passed_over():
 
 
 def test_a_sentence_is_cut_where_the_model_insists_on_a_name():
-    lines, logits = after(" A man and a woman in"), torch.zeros(1, SIZE)
+    state, logits = after(" A man and a woman in"), torch.zeros(1, SIZE)
     logits[0, ids(" Paris")] = 20
-    STEERING.extend(lines, logits)
-    assert lines.ended.all()
-    assert STEERING.sentences(lines)[0].text == "A man and a woman."
+    STEERING.extend(state, logits)
+    assert state.ended.all()
+    assert finish_sentence(STEERING.sentences(state)[0].text) == "A man and a woman."
 
 
 @given(st.integers(0, 1000))
 def test_any_logits_give_one_plain_finished_sentence(seed):
     torch.manual_seed(seed)
-    lines = STEERING.begin([[]])
-    for _ in range(STEERING.style.max_tokens):
-        STEERING.extend(lines, 3 * torch.randn(1, SIZE))
-    text = STEERING.sentences(lines)[0].text
-    assert lines.ended.all()
+    state = STEERING.begin([[]])
+    for _ in range(STEERING.rules.max_tokens):
+        STEERING.extend(state, 3 * torch.randn(1, SIZE))
+    text = finish_sentence(STEERING.sentences(state)[0].text)
+    assert state.ended.all()
     assert text.index(".") == len(text) - 1
     assert text[1:].replace("Christmas", "").lower() == text[1:].replace("Christmas", "")
