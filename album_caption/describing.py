@@ -1,25 +1,34 @@
 """Running the pipeline on folders: resolve each one's options, use the cache, and tell the result."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from album_caption.album import Album
 from album_caption.album_cache import cached_albums, inputs_digest
 from album_caption.errors import AlbumError
+from album_caption.hiding.marks import Marks
 from album_caption.options import AlbumOptions, Options
-from album_caption.photo import Skipped
+from album_caption.photo import SkipKind, Skipped
 from album_caption.photos.scan import Found, scan
 from album_caption.progress import NoteKeeper, Progress
-from album_caption.session import Session
-from album_caption.settings import album_options, with_hides_below
+from album_caption.session import SHARED, Session
+from album_caption.settings import album_options, read_settings
 from album_caption.story.telling import tell
 
 if TYPE_CHECKING:
     from album_caption.models.protocol import Models
 
 Grouping = Literal["album", "trip", "folder"]
+
+
+@dataclass(frozen=True, slots=True)
+class Library:
+    """What the albums of a folder that was split have in common. It is read once for all of them."""
+
+    options: Options
+    marks: Marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,19 +39,32 @@ class Task:
     within: Path | None = None
     """The folder that the user named, if it was split into its albums. This one's subfolders are then left out."""
     by_trip: bool = False
+    library: Library | None = field(default=None, compare=False)
+    """What was read of `within`."""
 
 
-def tasks_in(root: Path, by: Grouping, chosen: Options) -> list[Task]:
+def tasks_in(root: Path, by: Grouping, chosen: Options, session: Session = SHARED) -> list[Task]:
     """The root itself, or for `--by folder` each folder at or under it that directly holds photos."""
     if by != "folder":
         return [Task(root, by_trip=by == "trip")]
     try:
-        files = [item.file for item in scan(root, album_options(root, chosen).exclude) if not item.file.endswith("/")]
+        found = list(scan(root, album_options(root, chosen).exclude))
+        skipped = [item for item in found if isinstance(item, Skipped)]
+        containers = {item.file: item.reason for item in skipped if item.kind is SkipKind.CONTAINER}
+        files = [item.file for item in found if not item.file.endswith("/") and item.file not in containers]
+        options = replace(read_settings(root).options, pin=None, hide=None)
+        library = Library(options, Marks(root, files, chosen, session.cache, session.progress))
     except AlbumError:
-        files = []
+        # Describing the root says what is wrong with it, in its turn.
+        return [Task(root)]
     folders = dict.fromkeys(root / file.rpartition("/")[0] for file in files)
-    # Describing the root says what is wrong with it, in its turn.
-    return [Task(folder, root) for folder in folders] or [Task(root)]
+    if not folders:
+        return [Task(root)]
+    for file, reason in containers.items():
+        # An album lists its own among its skipped files.
+        if (root / file).parent not in folders:
+            session.progress.note(f"skipped {root / file}: {reason}")
+    return [Task(folder, root, library=library) for folder in folders]
 
 
 def describe_tasks(
@@ -69,23 +91,29 @@ def describe_tasks(
 
 
 def _describe(task: Task, chosen: Options, session: Session) -> Iterator[Album]:
-    options = album_options(task.folder, chosen, task.within)
-    found = _scan(task, options, chosen)
-    options = with_hides_below(options, task.folder, {item.file.rpartition("/")[0] for item in found} - {""})
+    found, options = list_album(task, chosen, session)
 
     def gather(progress: Progress) -> Iterator[Album]:
         from album_caption.pipeline import Pipeline
 
         pipeline = Pipeline(options, session.models(chosen.machine), session.cache, progress)
-        return pipeline.run(task.folder, found, chosen, by_trip=task.by_trip)
+        return pipeline.run(task.folder, found, by_trip=task.by_trip)
 
     place = (str(task.folder.resolve()), bool(task.within), task.by_trip)
     for album in cached_albums(place, inputs_digest(found, options, chosen.machine), found, gather, session):
         yield tell(replace(album, folder=task.folder, options=options, machine=chosen.machine))
 
 
-def _scan(task: Task, options: AlbumOptions, chosen: Options) -> Sequence[Found | Skipped]:
-    if not task.within:
-        return list(scan(task.folder, options.exclude))
-    inside = "" if task.folder == task.within else f"{task.folder.relative_to(task.within).as_posix()}/"
-    return list(scan(task.folder, [*options.exclude, *album_options(task.within, chosen).exclude], inside=inside))
+def list_album(task: Task, chosen: Options, session: Session) -> tuple[list[Found | Skipped], AlbumOptions]:
+    """The album's files, and its options. Their `pin` and `hide` name each marked file, whichever folder marks it."""
+    options = album_options(task.folder, chosen, task.library.options if task.library else None)
+    if task.library and task.within:
+        inside = "" if task.folder == task.within else f"{task.folder.relative_to(task.within).as_posix()}/"
+        excluded_above = task.library.options.exclude if chosen.exclude is None else None
+        found = list(scan(task.folder, [*options.exclude, *(excluded_above or ())], inside=inside))
+        marks = task.library.marks
+    else:
+        found = list(scan(task.folder, options.exclude))
+        marks = Marks(task.folder, [item.file for item in found], chosen, session.cache, session.progress)
+    pins, hides = marks.of(task.folder, found)
+    return found, replace(options, pin=pins, hide=hides)

@@ -27,6 +27,7 @@ from album_caption.classes.vote import cast_ballots
 from album_caption.classes.weights import load_weights
 from album_caption.events.library_check import library_warning
 from album_caption.events.split import split_events
+from album_caption.hiding.withholding import read_shown
 from album_caption.identity.cast import Casting
 from album_caption.identity.known import known_people, names_in
 from album_caption.identity.main_people import with_people
@@ -37,10 +38,9 @@ from album_caption.language.english.templates import Templates
 from album_caption.models.embeddings import Embeddings
 from album_caption.models.protocol import Models, by_photo
 from album_caption.models.specs import ENCODER
-from album_caption.options import AlbumOptions, Options
+from album_caption.options import AlbumOptions
 from album_caption.photo import Skipped
-from album_caption.photos.folder import no_photos, read_album
-from album_caption.photos.marks import apply_marks
+from album_caption.photos.folder import no_photos
 from album_caption.photos.scan import Found
 from album_caption.places.locate import locate
 from album_caption.progress import Progress
@@ -59,25 +59,24 @@ class Pipeline:
 
             self._tagger = Tagger.load(options.tagger)
 
-    def run(self, folder: Path, found: Sequence[Found | Skipped], chosen: Options, *, by_trip: bool) -> Iterator[Album]:
+    def run(self, folder: Path, found: Sequence[Found | Skipped], *, by_trip: bool) -> Iterator[Album]:
         """Yield the facts of the folder as one album, or of each of its trips."""
         options, progress = self._options, self._progress
-        photos, skipped = read_album(folder, found, options, self._cache, progress)
-        known_names = sorted({*known_people().names.values(), *names_in(photos)})
-        every_photo = photos
-        photos, hidden = apply_marks(folder, photos, options, chosen.album.pin + chosen.album.hide, progress)
+        shown = read_shown(folder, found, options, self._cache, progress)
+        photos = shown.photos
+        known_names = sorted({*known_people().names.values(), *names_in(photos + shown.withheld)})
         casting = Casting(photos, options, self._models, progress)
         if not by_trip and (warning := library_warning(folder, photos, options.gap_seconds)):
             progress.note(warning)
 
         embeddings, unreadable = by_photo(photos, self._models.embed_photos(photos))
-        skipped = sorted([*skipped, *hidden, *unreadable], key=lambda item: item.file)
+        skipped = sorted([*shown.skipped, *unreadable], key=lambda item: item.file)
         if not embeddings:
             raise no_photos(folder, unreadable + skipped)
         events = split_events(list(embeddings), options.gap_seconds, embeddings)
-        shown = {photo.file for photo in photos}
-        hidden_files = tuple(f for p in every_photo if p.file not in shown for f in (p.file, *p.twins))
-        whole = Album(folder, tuple(events), tuple(skipped), hidden_files, options, known_names=tuple(known_names))
+        whole = Album(
+            folder, tuple(events), tuple(skipped), shown.hidden_files, options, known_names=tuple(known_names)
+        )
         for album in _trips(whole) if by_trip else [replace(whole, name=meaningful_name(folder))]:
             yield self._gather_despite_losses(album, embeddings, casting)
 

@@ -8,7 +8,7 @@ from PIL import Image
 from album_caption import AlbumCaptionError, Options, describe, describe_trips, find_events
 from album_caption.models import faces
 from album_caption.session import SHARED
-from album_caption.settings import remember
+from album_caption.hiding.remembering import remember
 from tests.making import FILES, PARIS, START, save, xmp
 
 pytestmark = pytest.mark.models

@@ -9,8 +9,9 @@ from datetime import timedelta
 import pytest
 
 from album_caption import Album, Options, Session, Skipped, Writer, describe, describe_all, describe_trips
+from album_caption.hiding.remembering import remember
 from album_caption.progress import NoteKeeper, Progress
-from album_caption.settings import SETTINGS_FILE, remember
+from album_caption.settings import SETTINGS_FILE
 from tests.making import LISBON, PARIS, START, regions, save, xmp
 
 pytestmark = pytest.mark.usefixtures("fake")

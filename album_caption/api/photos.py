@@ -9,9 +9,8 @@ from album_caption.album import Album, Caption
 from album_caption.errors import AlbumError
 from album_caption.options import Options, combine
 from album_caption.photo import Photo, Skipped
-from album_caption.photos.scan import scan, scan_paths
+from album_caption.photos.scan import scan_paths
 from album_caption.session import SHARED, Session
-from album_caption.settings import album_options
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
@@ -44,13 +43,14 @@ def find_events(
     folder: str | PathLike[str], options: Options | None = None, *, session: Session = SHARED, **fields: Any
 ) -> Album:
     """An album with its trips, events and places but no text, from metadata alone. Loads no model."""
+    from album_caption.describing import Task, list_album
     from album_caption.events.split import split_events
-    from album_caption.photos.folder import read_album
+    from album_caption.hiding.withholding import read_shown
     from album_caption.places.locate import locate
 
     folder = Path(folder)
-    chosen = combine(options, fields)
-    settings = album_options(folder, chosen)
-    photos, skipped = read_album(folder, scan(folder, settings.exclude), settings, session.cache, session.progress)
-    events = split_events(photos, settings.gap_seconds)
-    return locate(Album(folder, tuple(events), tuple(sorted(skipped, key=lambda item: item.file)), options=settings))
+    found, settings = list_album(Task(folder), combine(options, fields), session)
+    shown = read_shown(folder, found, settings, session.cache, session.progress)
+    events = split_events(shown.photos, settings.gap_seconds)
+    skipped = sorted(shown.skipped, key=lambda item: item.file)
+    return locate(Album(folder, tuple(events), tuple(skipped), shown.hidden_files, settings))

@@ -12,9 +12,9 @@ from album_caption.cli.terminal import print_json, warn
 from album_caption.describing import Task, describe_tasks, tasks_in
 from album_caption.errors import AlbumError
 from album_caption.export.json_format import album_json
+from album_caption.hiding.remembering import remember
 from album_caption.options import Length
 from album_caption.publishing import Writer
-from album_caption.settings import remember
 from album_caption.story.hashtags import as_hashtags
 
 TEXT, PEOPLE, OUTPUT = "Text", "Key photos and people", "Output"
@@ -126,7 +126,7 @@ def describe(
     )  # fmt: skip
 
     named = folders_named(folders, null)
-    tasks = (task for root in named for task in tasks_in(root, by, options))
+    tasks = (task for root in named for task in tasks_in(root, by, options, session))
     results = describe_tasks(tasks if STDIN in folders else list(tasks), options, session)
     remembered = set()
 

@@ -1,0 +1,127 @@
+"""`--remember`: keeping a call's options in an album's settings, and with each pin and hide the ids of its photos."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from album_caption.cache import Cache
+from album_caption.errors import AlbumError
+from album_caption.hiding.finder import PhotoFinder, Target
+from album_caption.hiding.marks import Marks
+from album_caption.hiding.seen import SeenIds
+from album_caption.options import Options
+from album_caption.photos.kinds import MEDIA, extension
+from album_caption.photos.scan import scan
+from album_caption.progress import Progress
+from album_caption.settings import (
+    SETTINGS_FILE,
+    STORABLE,
+    PhotoRef,
+    read_settings,
+    set_fingerprints,
+    set_option,
+    update_settings,
+)
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
+Followed = list[tuple[PhotoRef, Target]]
+
+
+def remember(folder: Path, chosen: Options) -> Path | None:
+    """Add the chosen options to the album's file, keeping all else in it. Returns the file, or None if none apply.
+
+    Pins and hides add to the earlier ones. A pin takes back the photo's hide, whichever folder's file has it.
+    """
+    options = {name: value for name, value in chosen.chosen().items() if name in STORABLE}
+    if not options:
+        return None
+    finder = PhotoFinder(Cache())
+    pins = [finder.find_typed(folder, typed, "pin") for typed in options.pop("pin", ())]
+    hides = [finder.find_typed(folder, typed, "hide") for typed in options.pop("hide", ())]
+    if pins:
+        _unhide(folder, pins, chosen, finder)
+    # Identifying a photo decodes it, which other calls should not have to wait for.
+    pins = [(target.identify(ref), target) for ref, target in pins]
+    hides = [(target.identify(ref), target) for ref, target in hides]
+
+    def change(document: "TOMLDocument") -> None:
+        for name, value in options.items():
+            set_option(document, name, value, folder)
+        stored_pins, stored_hides = _stored_marks(folder, finder)
+        all_pins = _without(stored_pins, hides) + pins
+        all_hides = stored_hides + hides
+        _set_marks(document, folder, all_pins, all_hides)
+
+    return update_settings(folder, change)
+
+
+def _unhide(root: Path, pins: Followed, chosen: Options, finder: PhotoFinder) -> None:
+    """Take the pinned photos' hides out of every settings file that bears on the root."""
+    files = [item.file for item in scan(root)]
+    pinned_ids = _file_ids(pins)
+    hiding_folders = []
+    for folder in Marks(root, files, chosen, Cache(), Progress()).settings_folders:
+        for ref, target in _stored_marks(folder, finder)[1]:
+            if ref.ids.isdisjoint(pinned_ids):
+                continue
+            if not _is_covered(ref, target, pinned_ids):
+                path = folder / SETTINGS_FILE
+                raise AlbumError(f"the pin cannot be remembered while {path} hides all of {ref.name}; take that out")
+            hiding_folders.append(folder)
+
+    for folder in dict.fromkeys(hiding_folders):
+
+        def change(document: "TOMLDocument", folder: Path = folder) -> None:
+            stored_pins, stored_hides = _stored_marks(folder, finder)
+            _set_marks(document, folder, stored_pins, _without(stored_hides, pins))
+
+        update_settings(folder, change)
+
+
+def _stored_marks(folder: Path, finder: PhotoFinder) -> tuple[Followed, Followed]:
+    """The folder's pins and hides, each under the name and with the ids that its photos have now."""
+    folder = finder.paths.real_folder(folder)
+    settings = SeenIds(folder, read_settings(folder)).settings
+
+    def follow(name: str) -> tuple[PhotoRef, Target]:
+        target = finder.find(folder, settings.ref(name))
+        ref = target.identify(settings.ref(name))
+        named = map(finder.paths.real, finder.paths.named(folder, name))
+        if target.paths and not target.is_folder and set(named).isdisjoint(target.paths):
+            ref = replace(ref, name=Path(os.path.relpath(target.paths[0], folder)).as_posix())
+        return ref, target
+
+    return list(map(follow, settings.options.pin or ())), list(map(follow, settings.options.hide or ()))
+
+
+def _without(marks: Followed, later: Followed) -> Followed:
+    """The marks that the later ones do not replace."""
+    ids = _file_ids(later)
+    return [(ref, target) for ref, target in marks if not _is_covered(ref, target, ids)]
+
+
+def _is_covered(ref: PhotoRef, target: Target, ids: set[str]) -> bool:
+    """Whether all the photos of a mark are among those with these ids."""
+    if target.shots:
+        return all(shot.ids & ids for shot in target.shots)
+    return extension(ref.name) in MEDIA and not ref.ids.isdisjoint(ids)
+
+
+def _file_ids(marks: Followed) -> set[str]:
+    return {known for _, target in marks for known in target.file_ids}
+
+
+def _set_marks(document: "TOMLDocument", folder: Path, pins: Followed, hides: Followed) -> None:
+    stored = read_settings(folder)
+    for option, marks in (("pin", pins), ("hide", hides)):
+        names = tuple(dict.fromkeys(ref.name for ref, _ in marks))
+        # A list that is written anew loses the comments inside it.
+        if names != (getattr(stored.options, option) or ()):
+            set_option(document, option, names, folder)
+    ids: dict[str, frozenset[str]] = {}
+    for ref, _ in pins + hides:
+        ids[ref.name] = ref.ids.union(ids.get(ref.name, ()))
+    set_fingerprints(document, [PhotoRef(name, known) for name, known in ids.items()])
