@@ -7,6 +7,8 @@ from album_caption.bundled import RESOURCES
 
 FOLDER = RESOURCES / "subjects"
 KINDS = ("occasion", "activity", "setting", "food", "drink", "animal", "plant", "vehicle", "object", "sky", "plain")
+PROMPT_ENDINGS = {"food": ", a type of food", "drink": ", a drink", "plant": ", a type of plant"}
+"""Without these, a bare word such as "holly" or "mochi" matches people and pets too."""
 INDENT = 2
 """Spaces by which an entry stands to the right of its broader term."""
 
@@ -94,6 +96,7 @@ _NO_BROADER = Subject(tag="", kind="", broader="", prompt="", phrase="")
 def _make_subject(row: dict[str, str], kind: str, broader: Subject) -> Subject:
     tag = row["tag"]
     phrase = row.get("phrase") or tag
+    prompt = row.get("prompt") or row.get("one") or phrase
     title = row.get("title", "")
     marks = row.get("marks", "").split()
     months = tuple(int(mark) for mark in marks if mark.isdigit())
@@ -102,7 +105,7 @@ def _make_subject(row: dict[str, str], kind: str, broader: Subject) -> Subject:
         tag=tag,
         kind=kind,
         broader=broader.tag,
-        prompt=f"a photo of {row.get('prompt') or row.get('one') or phrase}.",
+        prompt=f"a photo of {prompt}{PROMPT_ENDINGS.get(kind, '')}.",
         phrase=phrase,
         one=row.get("one", ""),
         at=row.get("at", ""),
