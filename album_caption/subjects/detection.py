@@ -1,0 +1,165 @@
+"""Find the subjects that each photo shows, by comparing its embedding with those of the vocabulary."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from album_caption.subjects.vocabulary import FOLDER, Subject, lineage, load_vocabulary
+from album_caption.vectors import softmax, unit
+
+EMBEDDINGS = FOLDER / "embeddings.npz"
+
+RIVAL_KINDS = (
+    ("occasion", "activity"),
+    ("setting",),
+    ("sky",),
+    ("animal",),
+    ("plant",),
+    ("food", "drink"),
+    ("vehicle",),
+    ("object",),
+)
+"""The kinds whose subjects compete with each other. A photo can show one subject from each group."""
+
+SCALE = 100
+"""Logits per unit of cosine. SigLIP2's own is about 112."""
+CONTEXT_SCALE = 50
+"""The same for a photo's context: gentler, so that dozens of subjects contribute to it."""
+
+# A logistic regression on the columns of `Detector.evidence`, which `benchmarks/subjects.py fit` prints.
+WEIGHTS = np.array([0.45, 0.15, 0.24, 4.75, -0.64], np.float32)
+BIAS = 1.03
+MIN_RIVAL_LOG_ODDS = -1.4
+"""A share of a fifth among the rivals. The regression was not fitted on weaker matches, and would overrate them."""
+
+MIN_CONFIDENCE = 0.6
+"""The probability below which a subject is not reported."""
+MIN_NARROW_CONFIDENCE = 0.8
+"""The probability that a narrower term needs to replace its broader one."""
+BATCH_SIZE = 256
+"""Photos at a time, which keeps memory constant."""
+_ALL = slice(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    tag: str
+    confidence: float
+    """Roughly the probability that the photo shows this."""
+
+
+def detect_subjects(vectors: np.ndarray) -> list[tuple[Detection, ...]]:
+    """Return the subjects of each photo, surest first. Each row of `vectors` is a photo's unit embedding."""
+    detector = load_detector()
+    detections = []
+    for start in range(0, len(vectors), BATCH_SIZE):
+        for confidences in detector.confidences(vectors[start : start + BATCH_SIZE]):
+            likely = np.flatnonzero(confidences >= MIN_CONFIDENCE)
+            detections.append(narrowest_sure({detector.subjects[i].tag: float(confidences[i]) for i in likely}))
+    return detections
+
+
+def narrowest_sure(confidences: dict[str, float]) -> tuple[Detection, ...]:
+    """Keep a narrower term in place of its broader ones if it is sure, and otherwise drop it."""
+    kept = dict(confidences)
+    for tag, confidence in confidences.items():
+        broader_tags = lineage(tag)[1:]
+        if broader_tags and confidence < MIN_NARROW_CONFIDENCE:
+            kept.pop(tag, None)
+            continue
+        for broader in broader_tags:
+            kept.pop(broader, None)
+    return tuple(Detection(tag, kept[tag]) for tag in sorted(kept, key=kept.__getitem__, reverse=True))
+
+
+class Detector:
+    """The vocabulary as arrays. Every result has a row for each photo and a column for each of `subjects`."""
+
+    def __init__(self, vectors: np.ndarray, frequencies: np.ndarray) -> None:
+        self.subjects = visible_subjects()
+        self.columns = {subject.tag: column for column, subject in enumerate(self.subjects)}
+        self.vectors = vectors.astype(np.float32)
+        self.frequencies = frequencies
+        """Each subject's mean share of the background photos."""
+        # All prompts lie in a narrow cone. Seen from its middle, unrelated subjects have a cosine near 0.
+        self.meanings = unit(self.vectors - self.vectors.mean(axis=0))
+
+        kinds = np.array([subject.kind for subject in self.subjects])
+        self.is_plain = kinds == "plain"
+        self._rivals = [np.isin(kinds, group) for group in RIVAL_KINDS]
+        self._is_event = self._rivals[0]
+        self._narrower_to_broader = []
+        for column, subject in reversed(list(enumerate(self.subjects))):
+            if subject.broader:
+                self._narrower_to_broader.append((column, self.columns[subject.broader]))
+
+    def confidences(self, photos: np.ndarray) -> np.ndarray:
+        """Return the probability that each photo shows each subject."""
+        evidence = self.evidence(photos)
+        confidences = 1 / (1 + np.exp(-(evidence @ WEIGHTS + BIAS)))
+        confidences[evidence[..., 0] < MIN_RIVAL_LOG_ODDS] = 0
+        confidences[:, self.is_plain] = 0
+        return confidences
+
+    def evidence(self, photos: np.ndarray) -> np.ndarray:
+        """Return the five signs that a photo shows a subject, along a third axis."""
+        cosines = self.cosines(photos)
+        rival_shares = self.rival_shares(cosines)
+        signs = (
+            # The margins keep one extreme softmax from outweighing the other signs.
+            np.log((rival_shares + 0.001) / (1.01 - rival_shares)),
+            np.log(self.shares(cosines) + 1e-6),
+            # A rare subject needs a better match than a common one.
+            np.log(self.frequencies + 2e-5),
+            self.coherence(cosines),
+            # The scenery alone often suggests an activity that nobody is doing.
+            self._is_event,
+        )
+        return np.stack(np.broadcast_arrays(*signs), axis=-1, dtype=np.float32)
+
+    def cosines(self, photos: np.ndarray) -> np.ndarray:
+        return photos.astype(np.float32) @ self.vectors.T
+
+    def shares(self, cosines: np.ndarray, among: np.ndarray | slice = _ALL) -> np.ndarray:
+        """Return each subject's share of a softmax over the columns `among`, with its narrower terms' shares."""
+        shares = np.zeros_like(cosines)
+        shares[:, among] = softmax(SCALE * cosines[:, among])
+        return self._add_narrower(shares)
+
+    def rival_shares(self, cosines: np.ndarray) -> np.ndarray:
+        """Like `shares`, but each subject competes only with its rivals and the plain decoys."""
+        shares = np.zeros_like(cosines)
+        for rivals in self._rivals:
+            competing = rivals | self.is_plain
+            shares[:, competing] = softmax(SCALE * cosines[:, competing])
+        return self._add_narrower(shares)
+
+    def coherence(self, cosines: np.ndarray) -> np.ndarray:
+        """Return the cosine of each subject with the mean of the other subjects that the photo matches.
+
+        A true match has company: a photo of a gondola also matches "canal" and "boat". A fluke has none.
+        """
+        weights = softmax(CONTEXT_SCALE * cosines)
+        context = weights @ self.meanings
+        overlaps = context @ self.meanings.T
+        # Each subject's own part is taken out of the context, without building a context for each.
+        squared_lengths = (context**2).sum(axis=1, keepdims=True) - 2 * weights * overlaps + weights**2
+        return (overlaps - weights) / np.sqrt(squared_lengths.clip(1e-6))
+
+    def _add_narrower(self, shares: np.ndarray) -> np.ndarray:
+        totals = shares.T.copy()
+        for narrower, broader in self._narrower_to_broader:
+            totals[broader] += totals[narrower]
+        return totals.T
+
+
+def visible_subjects() -> list[Subject]:
+    """Return the subjects that pictures can tell, in the order of the stored embeddings."""
+    return [subject for subject in load_vocabulary().values() if not subject.is_named_only]
+
+
+@cache
+def load_detector() -> Detector:
+    with np.load(EMBEDDINGS) as stored:
+        return Detector(stored["vectors"], stored["frequencies"])

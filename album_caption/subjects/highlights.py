@@ -1,0 +1,219 @@
+"""Pool the subjects of an album's photos: its highlights, and the topic that it is about as a whole.
+
+The constants were chosen on the tuning albums of `benchmarks/subjects.py`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from album_caption.subjects.detection import BATCH_SIZE, Detection, load_detector
+from album_caption.subjects.vocabulary import lineage, load_vocabulary
+
+MIN_CONFIDENCE = 0.9
+"""The probability that a highlight needs."""
+REPEAT_WEIGHT = 0.7
+"""Log odds gained for each e-fold of supporting photos. Similar photos share mistakes, so they do not simply add up."""
+TYPICAL_SIZE = 25
+"""The photos in an album beyond which flukes become likelier, so that a highlight needs more support."""
+BACKDROP_WEIGHT = 0.3
+"""The salience of an everyday setting, as a share of what it would otherwise have."""
+MIN_NARROW_COVER = 0.4
+"""The share of a broader term's photos that its narrower terms must account for to be told in its place."""
+SYNONYM_COSINE = 0.7
+"""Two subjects whose meanings are this close are near-synonyms."""
+RELATED_COSINE = 0.4
+"""Two subjects this close say the same thing if the same photos show them."""
+
+SCENE_KINDS = ("occasion", "activity", "setting")
+MIN_TOPIC_SUPPORT = 0.14
+"""The share of the photos' votes that a topic needs. Most of an album's votes go to the plain decoys."""
+MIN_THING_COVER = 0.6
+"""The share of the photos that must show an animal or a thing for the album to be about it."""
+THING_VOTE = 0.5
+"""The vote of a photo that surely shows a thing, such as a cat or a birthday cake."""
+MIN_NARROW_SUPPORT = 0.5
+"""The share of a topic's support that a narrower one needs to replace it."""
+MIN_RUNNER_UP_SUPPORT = 0.5
+"""The share of the best topic's support that another needs to be a candidate too."""
+SUPPORT_SCALE = 0.15
+"""The support at which a topic's confidence is 1 - 1/e."""
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    tag: str
+    confidence: float
+    """Roughly the probability that this is true of the album."""
+    photos: tuple[int, ...]
+    """The positions of the photos that show it, surest first."""
+    salience: float
+    """How much it deserves to be told. Comparable only within one result."""
+
+
+def find_highlights(detections: Sequence[tuple[Detection, ...]]) -> list[Highlight]:
+    """Return what is worth telling of one album or event, best first, given each photo's detections."""
+    confirmed = {}
+    for tag, confidences in _sightings(detections).items():
+        highlight = _pool(tag, confidences, len(detections))
+        if highlight.confidence >= MIN_CONFIDENCE:
+            confirmed[tag] = highlight
+
+    highlights: list[Highlight] = []
+    for candidate in sorted(_choose_levels(confirmed), key=lambda highlight: -highlight.salience):
+        if not any(_says_the_same(candidate, told) for told in highlights):
+            highlights.append(candidate)
+    return highlights
+
+
+def _sightings(detections: Sequence[tuple[Detection, ...]]) -> dict[str, dict[int, float]]:
+    """Return each subject's confidence by photo. A photo of a Labrador shows a dog too."""
+    sightings: dict[str, dict[int, float]] = defaultdict(dict)
+    for photo, found in enumerate(detections):
+        for detection in found:
+            for tag in lineage(detection.tag):
+                sightings[tag][photo] = max(detection.confidence, sightings[tag].get(photo, 0))
+    return dict(sightings)
+
+
+def _pool(tag: str, confidences: dict[int, float], album_size: int) -> Highlight:
+    best = min(max(confidences.values()), 0.999)
+    count = sum(confidences.values())
+    chances = max(1, album_size / TYPICAL_SIZE)
+    odds = best / (1 - best) * (count / best / math.sqrt(chances)) ** REPEAT_WEIGHT
+    confidence = odds / (1 + odds)
+
+    detector = load_detector()
+    # Below one photo in a thousand, the background is too small to tell frequencies apart.
+    rarity = -math.log(detector.frequencies[detector.columns[tag]] + 0.001)
+    salience = confidence * rarity * math.sqrt(count / album_size)
+    if load_vocabulary()[tag].is_backdrop:
+        salience *= BACKDROP_WEIGHT
+    return Highlight(tag, confidence, _surest_first(confidences), salience)
+
+
+def _surest_first(confidences: dict[int, float]) -> tuple[int, ...]:
+    return tuple(sorted(confidences, key=lambda photo: -confidences[photo]))
+
+
+def _choose_levels(confirmed: dict[str, Highlight]) -> list[Highlight]:
+    """Keep either a broader term or its narrower ones: one Labrador does not stand for twenty dogs."""
+    narrower_photos: dict[str, set[int]] = defaultdict(set)
+    for tag, highlight in confirmed.items():
+        for broader in lineage(tag)[1:]:
+            narrower_photos[broader].update(highlight.photos)
+
+    standing = {}
+    for tag, highlight in confirmed.items():
+        cover = len(narrower_photos[tag]) / len(highlight.photos)
+        # An occasion goes into the title, so any part of it is better told than the whole.
+        has_parts = cover > 0 and load_vocabulary()[tag].kind == "occasion"
+        if cover < MIN_NARROW_COVER and not has_parts:
+            standing[tag] = highlight
+    return [highlight for tag, highlight in standing.items() if standing.keys().isdisjoint(lineage(tag)[1:])]
+
+
+def _says_the_same(candidate: Highlight, told: Highlight) -> bool:
+    detector = load_detector()
+    cosine = detector.meanings[detector.columns[candidate.tag]] @ detector.meanings[detector.columns[told.tag]]
+    shared_photos = set(candidate.photos) & set(told.photos)
+    if len(shared_photos) >= len(candidate.photos) / 2:
+        return bool(cosine >= RELATED_COSINE)
+    return bool(cosine >= SYNONYM_COSINE)
+
+
+def find_topic(vectors: np.ndarray, detections: Sequence[tuple[Detection, ...]]) -> list[Highlight]:
+    """Return what the photos as a whole may be about, best first. Each has a `title`, and a mixed dump has none."""
+    votes = _scene_votes(vectors)
+    _add_thing_votes(votes, detections)
+    candidates = {}
+    for tag, shares in votes.items():
+        # One more photo that votes for nothing keeps a very small album from being too sure.
+        support = sum(shares.values()) / (len(vectors) + 1)
+        strong = {photo: share for photo, share in shares.items() if share >= support}
+        candidates[tag] = Highlight(tag, 1 - math.exp(-support / SUPPORT_SCALE), _surest_first(strong), support)
+
+    ranked = sorted(candidates.values(), key=lambda topic: -topic.salience)
+    topics: list[Highlight] = []
+    for topic in ranked:
+        if topic.salience < max(MIN_TOPIC_SUPPORT, MIN_RUNNER_UP_SUPPORT * ranked[0].salience):
+            break
+        if candidates.keys().isdisjoint(lineage(topic.tag)[1:]):
+            topics.append(_narrow(topic, ranked))
+    return _with_compound(topics, candidates)
+
+
+def _scene_votes(vectors: np.ndarray) -> dict[str, dict[int, float]]:
+    """Let each photo share one vote among the scenes that have a title and the plain decoys."""
+    detector = load_detector()
+    votes: dict[str, dict[int, float]] = defaultdict(dict)
+    for start in range(0, len(vectors), BATCH_SIZE):
+        shares = detector.shares(detector.cosines(vectors[start : start + BATCH_SIZE]), among=_ballot())
+        for row, column in np.argwhere(shares > 0.01).tolist():
+            subject = detector.subjects[column]
+            if subject.title:
+                votes[subject.tag][start + row] = float(shares[row, column])
+    return votes
+
+
+@cache
+def _ballot() -> np.ndarray:
+    vocabulary = load_vocabulary()
+    detector = load_detector()
+    ballot = detector.is_plain.copy()
+    for column, subject in enumerate(detector.subjects):
+        if subject.kind in SCENE_KINDS:
+            ballot[column] = any(vocabulary[tag].title for tag in lineage(subject.tag))
+    return ballot
+
+
+def _add_thing_votes(votes: dict[str, dict[int, float]], detections: Sequence[tuple[Detection, ...]]) -> None:
+    """Let a thing vote for itself if most photos show it, and for the occasion that it is a sign of."""
+    vocabulary = load_vocabulary()
+    for tag, confidences in _sightings(detections).items():
+        subject = vocabulary[tag]
+        if subject.kind in SCENE_KINDS:
+            continue
+        topics = []
+        if subject.title and len(confidences) >= MIN_THING_COVER * len(detections):
+            topics.append(tag)
+        if subject.kind in ("food", "object"):
+            topics += _occasions_by_class().get(subject.album_class, [])
+        for topic in topics:
+            for photo, confidence in confidences.items():
+                votes[topic][photo] = max(THING_VOTE * confidence, votes[topic].get(photo, 0))
+
+
+@cache
+def _occasions_by_class() -> dict[str, list[str]]:
+    """Return the lineage of each occasion that has the name of its class, such as "birthday"."""
+    occasions = {}
+    for subject in load_vocabulary().values():
+        if subject.kind == "occasion" and subject.tag.lower() == subject.album_class:
+            occasions[subject.album_class] = lineage(subject.tag)
+    return occasions
+
+
+def _narrow(topic: Highlight, ranked: list[Highlight]) -> Highlight:
+    """Return the narrowest topic that has most of this one's support. It takes over this one's rank."""
+    for narrower in ranked:
+        if topic.tag in lineage(narrower.tag)[1:] and narrower.salience >= MIN_NARROW_SUPPORT * topic.salience:
+            return replace(_narrow(narrower, ranked), salience=topic.salience)
+    return topic
+
+
+def _with_compound(topics: list[Highlight], candidates: dict[str, Highlight]) -> list[Highlight]:
+    """Put "Christmas baking" ahead of "baking" if the photos also show Christmas."""
+    if not topics:
+        return topics
+    best = topics[0]
+    for other in candidates.values():
+        for tag in (f"{other.tag} {best.tag}", f"{best.tag} {other.tag}"):
+            compound = load_vocabulary().get(tag)
+            if compound and compound.title and other.salience >= MIN_TOPIC_SUPPORT / 2:
+                return [replace(best, tag=tag), *topics]
+    return topics
