@@ -1,11 +1,15 @@
 """What the public may not learn from the albums of one run: people's names, and any town that may be home."""
 
+import os
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from album_caption.album import Album
 from album_caption.errors import AlbumError
+from album_caption.facts import Place, Source
 from album_caption.options import Options
 from album_caption.photo import Photo
 from album_caption.photos.folder import read_album
@@ -15,6 +19,7 @@ from album_caption.session import Session
 from album_caption.settings import album_options
 from album_caption.story.audience import Audience
 from album_caption.story.home import Homes
+from album_caption.story.tagged_names import names_in
 
 
 class Audiences:
@@ -23,34 +28,47 @@ class Audiences:
     ) -> None:
         """The arguments are a `Writer`'s fields."""
         self._publish, self._by_trip, self._session = publish, by_trip, session
-        self._homes, self._library = Homes(home), tuple(map(Path, library))
+        self._homes = Homes(home)
+        self._library = tuple(map(Path, library))
         self._roots_read: tuple[Path, ...] = ()
+        self._photos: dict[str, list[Photo]] = {}
+        """Every shot in those folders, hidden or not, by each folder that holds one of its files."""
+        self._names: frozenset[str] = frozenset()
         self._noted: set[str] = set()
 
     def of(self, album: Album, within: Path | None) -> Audience:
         """The public, for this album. `within` is the folder that was split into albums."""
         audience = Audience()
+        if {"names", "home"} <= set(self._publish):
+            return audience
+        self._read_library(self._library or (within or album.folder,), album)
         if "names" not in self._publish:
-            audience = Audience(withholds_people=True, people=frozenset([*album.known_names, *album.people]))
+            self._names = self._names.union(album.known_names, album.people)
+            audience = Audience(withholds_people=True, people=self._names)
             if album.people:
                 self._note_once("left out people's names; --publish names shows them")
         if "home" not in self._publish:
-            self._learn_home(album, within)
-            audience = self._homes.withhold(album, audience)
+            audience = self._homes.withhold(album, audience, self._unshown(album))
             if audience.places and not self._homes.is_known:
                 self._note_once(
                     f"left out {', '.join(sorted({place.name for place in audience.places}))}, which may be your home; "
                     "say where you live with --home TOWN, or use --publish home to show every town"
                 )
-        return audience
+        return replace(audience, places=audience.places | _named_after_people(album, audience))
 
-    def _learn_home(self, album: Album, within: Path | None) -> None:
-        roots = self._library or (within or album.folder,)
-        if roots == (album.folder,) and not (within or self._by_trip):
-            self._homes.learn(album.photos)
-        elif roots != self._roots_read:
-            self._roots_read = roots
-            self._homes.learn(photo for root in roots for photo in self._photos_in(root, album))
+    def _read_library(self, roots: tuple[Path, ...], album: Album) -> None:
+        """Learn names and home from all photos of the call, since one album's title may tell of another's people."""
+        if roots == self._roots_read:
+            return
+        self._roots_read, self._photos = roots, defaultdict(list)
+        photos = []
+        for root in roots:
+            for photo in self._photos_in(root, album):
+                photos.append(photo)
+                for folder in {_folder_of(root / file) for file in (photo.file, *photo.twins)}:
+                    self._photos[folder].append(photo)
+        self._names = self._names.union(names_in(photos))
+        self._homes.learn(photos)
 
     def _photos_in(self, root: Path, album: Album) -> list[Photo]:
         with suppress(AlbumError):  # Describing it will say what is wrong.
@@ -58,7 +76,26 @@ class Audiences:
             return read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
         return []
 
+    def _unshown(self, album: Album) -> list[Photo]:
+        """All photos in the folders of the album's hidden and undated ones. A folder's name may tell of them."""
+        files = list(album.hidden)
+        if self._by_trip:
+            # The undated photos of a folder are named after it, and have no positions to say where it was.
+            files += [photo.file for photo in album.photos if not photo.taken]
+        folders = {_folder_of(album.folder / file) for file in files}
+        return [photo for folder in folders for photo in self._photos.get(folder, ())]
+
     def _note_once(self, message: str) -> None:
         if message not in self._noted:
             self._noted.add(message)
             self._session.progress.note(message)
+
+
+def _named_after_people(album: Album, audience: Audience) -> set[Place]:
+    """The places that were typed and hold a withheld name: "Ana's farm", or the Sydney of "Sydney at 5"."""
+    typed = [place for place in album.all_places if place.basis.source is Source.OWNER]
+    return {place for place in typed if audience.names_a_person(place.name)}
+
+
+def _folder_of(file: Path) -> str:
+    return os.path.abspath(file.parent)  # noqa: PTH100

@@ -29,7 +29,7 @@ from album_caption.events.library_check import library_warning
 from album_caption.events.split import split_events
 from album_caption.hiding.withholding import read_shown
 from album_caption.identity.cast import Casting
-from album_caption.identity.known import known_people, names_in
+from album_caption.identity.known import known_people
 from album_caption.identity.main_people import with_people
 from album_caption.key_photos.cover import choose_cover
 from album_caption.key_photos.picker import Picker
@@ -44,6 +44,7 @@ from album_caption.photos.folder import no_photos
 from album_caption.photos.scan import Found
 from album_caption.places.locate import locate
 from album_caption.progress import Progress
+from album_caption.story.tagged_names import names_in
 
 
 class Pipeline:

@@ -1,7 +1,6 @@
 """What every album needs to know of the named people, read from the register once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,12 +8,9 @@ import numpy as np
 
 from album_caption.identity.database import register_path, transaction
 from album_caption.identity.register import Register, Trust
-from album_caption.photo import Photo
 
 EXAMPLES = 200
 """The most faces of a person that others are compared with."""
-PEOPLE_TAGS = frozenset(("people", "persons", "personen", "personnes", "personas", "persone", "faces"))
-"""Photo managers keep names under such a parent tag."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,14 +46,3 @@ def _read(version: object) -> Known:
         company[name][face.photo] = in_photo[face.photo]
     spread = [example for found in examples.values() for example in found[:: 1 + len(found) // EXAMPLES]]
     return Known(names, aliases, spread, company)
-
-
-def names_in(photos: Iterable[Photo]) -> set[str]:
-    """Everyone whom the photos' metadata names, by a face region or by a tag under a parent such as People."""
-    names: set[str] = set()
-    for photo in photos:
-        names.update(region.name for region in photo.metadata.people)
-        for path in photo.metadata.tag_paths:
-            if len(path) > 1 and path[0].casefold() in PEOPLE_TAGS:
-                names.add(path[-1])
-    return names

@@ -1,10 +1,14 @@
 """Who will read the text, and so what it must not say."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from album_caption.facts import Place
-from album_caption.story.mentions import NameFinder
+from album_caption.story.mentions import PeopleFinder, TownFinder
+
+# The albums of a library have the same people.
+_people_finder = lru_cache(maxsize=1)(PeopleFinder)
 
 
 @dataclass(frozen=True)
@@ -17,17 +21,41 @@ class Audience:
     places: frozenset[Place] = frozenset()
     """The album's places that may be home."""
     towns: frozenset[str] = frozenset()
-    """The names of all towns that may be home."""
+    """The names of all places that may be home."""
     other_town_names: frozenset[str] = frozenset()
-    """What those towns are called in other languages."""
+    """What those are called in other languages, and the districts and villages at them."""
+    public_places: frozenset[str] = frozenset()
+    """The names of the album's other places."""
+    homes: tuple[tuple[float, float], ...] = ()
+    """The positions of the known homes. The villages around them are recognised in a text."""
+    may_be_home: Callable[[Place], bool] | None = field(default=None, compare=False)
+    """Judges a place that only a text names. None if no place is withheld."""
 
     def may_read(self, typed: str) -> bool:
         """Whether something that a person typed, such as a folder's name, is free of all withheld names."""
-        return not self._finder.is_in(typed)
+        if self.names_a_person(typed):
+            return False
+        # The Tower of London and Mexico are no secret, even where London and Mexico City are.
+        if typed in self.public_places:
+            return True
+        if self.towns and self._town_finder.is_in(typed):
+            return False
+        return not self._names_a_possible_home(typed)
+
+    def names_a_person(self, typed: str) -> bool:
+        return bool(self.people) and _people_finder(self.people).is_in(typed)
+
+    def _names_a_possible_home(self, typed: str) -> bool:
+        if self.may_be_home is None:
+            return False
+        from album_caption.places.lookup import find_places
+
+        places = [place for place, _, _ in find_places(typed, self.homes) if place.name not in self.public_places]
+        return any(map(self.may_be_home, places))
 
     @cached_property
-    def _finder(self) -> NameFinder:
-        return NameFinder(self.people | self.towns, self.other_town_names)
+    def _town_finder(self) -> TownFinder:
+        return TownFinder(self.towns, self.other_town_names)
 
 
 OWNER = Audience()

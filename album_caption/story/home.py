@@ -1,10 +1,12 @@
-"""Keeping the home town out of what is published. A town is named only on evidence that it is not home."""
+"""Keeping the home town out of what is published. A place is named only on evidence that it is not home."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache, partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -12,82 +14,149 @@ import numpy as np
 from album_caption.album import Album
 from album_caption.errors import UsageError
 from album_caption.events.trips import AWAY_KM, HOME_WEEKS, WEEK, home_of, instants_of, points_of
+from album_caption.facts import Place, PlaceKind, Source
 from album_caption.photo import Photo
 from album_caption.photos import parsing
-from album_caption.places.gazetteer import Town, best_known_town, nearest_town, to_points, towns_named
-from album_caption.spelling import fold
+from album_caption.places.countries import zone_of
+from album_caption.places.lookup import names_of, towns_named
+from album_caption.places.sites import site_at, town_place
+from album_caption.places.table import Position, km_from, to_point, to_points
 from album_caption.story.audience import Audience
 
 TRAVEL = ("city_trip", "road_trip", "nature_trip", "architecture", "hiking", "camping", "beach", "ski", "cruise")
-SHORTEST_OTHER_NAME = 4
-"""In letters: the shorter of a town's other names are airport codes."""
-
-Spot = tuple[float, float]
+"""The classes of album that are seldom taken at home."""
+SPOT_DIGITS = 2
+"""Positions that agree to this many decimals, about a kilometre, are one spot."""
 
 
 class Homes:
-    """Where the owner lives: as they say, and as the photos of a long folder show."""
+    """Where the owner lives: as they say, and as the photos of a library show."""
 
     def __init__(self, named: Sequence[str] = ()) -> None:
-        self._named = named
-        self._points = [point for name in named for point in _locate(name)]
-        self._named_spots = {
-            (math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))) for x, y, z in self._points
-        }
+        self._named_towns = {name.strip() for name in named if not _typed_position(name)}
+        self._named = [position for name in named for position in _locate(name)]
         self.learn(())
 
     def learn(self, photos: Iterable[Photo]) -> None:
-        """From a library, of which an album may be a part. Earlier ones are forgotten."""
+        """Learn from a library, hidden photos and all. Earlier ones are forgotten."""
         placed = [photo for photo in photos if photo.metadata.position and photo.instant is not None]
-        instants, self._seen = instants_of(placed), points_of(placed)
-        self._weeks, shown = instants // WEEK, home_of(instants, self._seen)
-        nearest = [] if shown is None else [placed[np.linalg.norm(self._seen - shown, axis=1).argmin()]]
-        self._shown = _spots(nearest)
+        positions = _positions(placed)
+        instants, points = instants_of(placed), points_of(placed)
+        self._homes = list(self._named)
+        centre = home_of(instants, points)
+        if centre is not None:
+            self._homes.append(positions[np.linalg.norm(points - centre, axis=1).argmin()])
+        self._home_points = to_points(np.array(self._homes).reshape(-1, 2))
 
-    def withhold(self, album: Album, audience: Audience) -> Audience:
-        """The audience, with every place withheld that may be home."""
-        spots = _spots(album.photos)
-        private = {spot for spot in spots if not self._may_name(spot, album)} | self._shown
-        towns = {town for spot in private | self._named_spots for town in (best_known_town(spot), nearest_town(spot))}
-        names = frozenset([*(name.strip() for name in self._named), *(town.name for town in towns)])
-        withheld = frozenset(place for place in album.all_places if place.name in names)
-        return replace(audience, places=withheld, towns=names, other_town_names=_other_names(towns))
+        visits = list(set(zip(map(_spot, positions), (instants // WEEK).tolist(), strict=True)))
+        self._visit_points = to_points(np.array([spot for spot, _ in visits]).reshape(-1, 2))
+        self._visit_weeks = np.array([week for _, week in visits])
+        weeks_at = Counter(spot for spot, _ in visits)
+        self._haunts = [spot for spot, weeks in weeks_at.items() if weeks >= HOME_WEEKS]
 
     @property
     def is_known(self) -> bool:
         """Whether anything says where home is. If not, places are withheld for lack of evidence."""
-        return bool(self._points or self._shown)
+        return bool(self._homes)
 
-    def _may_name(self, spot: Spot, album: Album) -> bool:
-        if not self.is_known:
-            return _is_travel(album) and _is_in_another_zone(best_known_town(spot))
-        return self._is_away(spot, np.array([*self._points, *(to_points(np.array(home)) for home in self._shown)]))
+    def withhold(self, album: Album, audience: Audience, unshown: Sequence[Photo] = ()) -> Audience:
+        """The audience, with every place withheld that may be home.
 
-    def _is_away(self, spot: Spot, homes: np.ndarray) -> bool:
-        point = to_points(np.array(spot))
-        if np.linalg.norm(homes - point, axis=1).min() <= AWAY_KM:
+        `unshown` are the other photos of the album's folder, such as the hidden: its name may tell where they were.
+        """
+        is_travel = _is_travel(album)
+        spots = {_spot(position): position for position in _positions([*album.photos, *unshown])}
+        private = [position for position in spots.values() if not self._is_away(position, is_travel)]
+        towns, areas, other_names = _names_at([*private, *self._homes, *self._haunts])
+        towns |= self._named_towns
+        may_be_home = partial(self._may_be_home, is_travel=is_travel, private_names=frozenset(towns | areas))
+
+        withheld = frozenset(filter(may_be_home, album.all_places))
+        for place in [*withheld, *filter(may_be_home, _typed_towns(unshown))]:
+            towns.add(place.name)
+            other_names |= names_of(place)
+        public = {place.name for place in album.all_places} - {place.name for place in withheld}
+        return replace(
+            audience,
+            places=withheld,
+            towns=frozenset(towns),
+            other_town_names=frozenset(other_names),
+            public_places=frozenset(public),
+            homes=tuple(self._homes),
+            may_be_home=may_be_home,
+        )
+
+    def _may_be_home(self, place: Place, is_travel: bool, private_names: frozenset[str]) -> bool:
+        # A country is too large to be a secret, and a landmark is in the pictures for all to see.
+        if place.kind is PlaceKind.COUNTRY or place.basis.source is Source.PIXELS:
             return False
+        # The middle of a park or a region may be far from a home at its edge.
+        if place.name in private_names:
+            return True
+        positions = [place.position] if place.position else _towns_named(place.name)
+        return not (positions and all(self._is_away(position, is_travel) for position in positions))
+
+    def _is_away(self, position: Position, is_travel: bool) -> bool:
+        """Whether there is evidence that this is not home."""
+        point = to_point(position)
         # People move, and some have two homes.
-        return len(np.unique(self._weeks[np.linalg.norm(self._seen - point, axis=1) < AWAY_KM])) < HOME_WEEKS
+        weeks_there = np.unique(self._visit_weeks[km_from(point, self._visit_points) < AWAY_KM])
+        if len(weeks_there) >= HOME_WEEKS:
+            return False
+        if self.is_known:
+            return bool(km_from(point, self._home_points).min() > AWAY_KM)
+        return is_travel and _is_in_another_zone(position)
 
 
-def _other_names(towns: Iterable[Town]) -> frozenset[str]:
-    names = (name for known in {town.other_names for town in towns} for name in known.split("|"))
-    return frozenset(name for name in names if len(fold(name)) >= SHORTEST_OTHER_NAME or not fold(name).isascii())
+def _names_at(positions: Iterable[Position]) -> tuple[set[str], set[str], set[str]]:
+    """The names of the towns at these positions, those of the areas, and all that anything there is called."""
+    towns: set[str] = set()
+    areas: set[str] = set()
+    other_names: set[str] = set()
+    for position in positions:
+        other_names |= names_of(position)
+        if site := site_at(position):
+            areas.update(area.name for area in site.areas)
+            if site.town is not None:
+                towns.add(town_place(site.town).name)
+    return towns, areas, other_names
 
 
-def _spots(photos: Iterable[Photo]) -> set[Spot]:
-    positions = filter(None, (photo.metadata.position for photo in photos))
-    return {(round(latitude, 2), round(longitude, 2)) for latitude, longitude in positions}
+def _typed_towns(photos: Iterable[Photo]) -> set[Place]:
+    typed = filter(None, (photo.metadata.typed_place for photo in photos))
+    return {Place(place.city) for place in typed if place.city}
 
 
-def _locate(name: str) -> np.ndarray:
-    if re.fullmatch(r"[-+\d. ]+,[-+\d. ]+", name) and (position := parsing.position(*name.split(","))):
-        return to_points(np.array([position]))
-    if not fold(name) or not len(points := towns_named(name.strip())):
-        expected = "the name alone of a town of 15,000 people or more, or a position such as 38.7,-9.1"
-        raise UsageError(f"home must be {expected}, not {name!r}")
-    return points
+def _positions(photos: Iterable[Photo]) -> list[Position]:
+    return [photo.metadata.position for photo in photos if photo.metadata.position]
+
+
+def _spot(position: Position) -> Position:
+    return round(position[0], SPOT_DIGITS), round(position[1], SPOT_DIGITS)
+
+
+def _locate(home: str) -> list[Position]:
+    """Where a home may be that the owner gave as a position or as a town's name."""
+    if position := _typed_position(home):
+        return [position]
+    if positions := _towns_named(home.strip()):
+        return positions
+    expected = "the name alone of a town or village, or a position such as 38.7,-9.1"
+    raise UsageError(f"home must be {expected}, not {home!r}")
+
+
+def _typed_position(home: str) -> Position | None:
+    if re.fullmatch(r"[-+\d. ]+,[-+\d. ]+", home):
+        return parsing.position(*home.split(","))
+    return None
+
+
+@lru_cache(maxsize=1000)
+def _towns_named(name: str) -> list[Position]:
+    positions = []
+    for x, y, z in towns_named(name).tolist():
+        positions.append((math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))))
+    return positions
 
 
 def _is_travel(album: Album) -> bool:
@@ -96,8 +165,9 @@ def _is_travel(album: Album) -> bool:
     return album.vote.name in TRAVEL or 2 * travelling > len(album.photos)
 
 
-def _is_in_another_zone(town: Town) -> bool:
+def _is_in_another_zone(position: Position) -> bool:
     """Whether its clocks differ from this machine's in winter and in summer. A server on UTC could be anywhere."""
     days = [datetime(datetime.now().year, month, 15) for month in (1, 7)]
     here = [day.astimezone().utcoffset() for day in days]
-    return any(here) and all(ZoneInfo(town.zone).utcoffset(day) != own for day, own in zip(days, here, strict=True))
+    there = [ZoneInfo(zone_of(position)).utcoffset(day) for day in days]
+    return any(here) and all(own != other for own, other in zip(here, there, strict=True))
