@@ -33,7 +33,7 @@ OBJECTS = _array_kind("objects", 1, -1)
 CAPTION = record_kind("caption", 1, Sentence)
 FACES = record_kind("faces", 1, tuple[Face, ...])
 ENCODED_FACES = record_kind("encodings", 1, tuple[Face, ...])
-"""A kind of its own, since `people forget` erases it."""
+"""Faces with the encodings that recognise them."""
 
 
 class CachedModels:

@@ -63,6 +63,7 @@ class Captioner:
         return list(self._connector(self._tower.post_layernorm(hidden)))
 
     def _patches(self, batch: Tensor) -> Tensor:
+        """Embed the patches, with the position embeddings resized to their grid."""
         embeddings = self._tower.embeddings
         patches = embeddings.patch_embedding(batch)
         side = embeddings.num_patches_per_side
@@ -73,10 +74,10 @@ class Captioner:
 
     @torch.inference_mode()
     def generate(self, images: Sequence[Tensor], requests: Sequence[Sequence[Request]], rules: Rules) -> list[Sentence]:
-        """One sentence for each request of each photo, in order, all decoded together."""
+        """Generate one sentence for each request of each photo, in order, all decoded together."""
         device, decoder = self.hardware.device, self.decoder(rules)
-        flat = [request for of_photo in requests for request in of_photo]
-        prompts = [self._tokens(self._spec.after_photo.format(prompt=request.prompt)) for request in flat]
+        rows = [request for of_photo in requests for request in of_photo]
+        prompts = [self._tokens(self._spec.after_photo.format(prompt=request.prompt)) for request in rows]
         lengths = torch.tensor([len(prompt) for prompt in prompts]).to(device)
         # Padding comes after a prompt, where it is never attended to and is later overwritten.
         embedded = self.language.embed(pad_sequence(prompts, batch_first=True).to(device))
@@ -84,22 +85,27 @@ class Captioner:
         photo_start = self._opening.shape[4]
         prompt_start = photo_start + len(images[0])
         length = prompt_start + embedded.shape[1] + rules.max_tokens
-        length += -length % GRAPH_POSITIONS if self.hardware.is_cuda else 0
+        if self.hardware.is_cuda:
+            length += -length % GRAPH_POSITIONS
         cache = self.language.new_cache(len(images), length)
         cache[..., :photo_start, :] = self._opening
         photos = torch.stack(list(images))
         if all(len(of_photo) == 1 for of_photo in requests):
             hidden = self._prefill(torch.cat([photos, embedded], 1), photo_start, cache)[:, photos.shape[1] :]
         else:
+            # Each photo is read once, and its cache is copied to the rows of its requests.
             self._prefill(photos, photo_start, cache)
-            cache = cache[[photo for photo, of_photo in enumerate(requests) for _ in of_photo]]
+            photo_of_row = [photo for photo, of_photo in enumerate(requests) for _ in of_photo]
+            cache = cache[photo_of_row]
             hidden = self._prefill(embedded, prompt_start, cache)
 
-        logits = self.language.logits(hidden[torch.arange(len(flat), device=device), lengths - 1])
-        lines = decoder.steering.begin([request.boosts for request in flat])
-        return decoder.steering.sentences(decoder.decode(lines, logits, cache, prompt_start + lengths))
+        logits = self.language.logits(hidden[torch.arange(len(rows), device=device), lengths - 1])
+        state = decoder.steering.begin([request.boosts for request in rows])
+        state = decoder.decode(state, logits, cache, prompt_start + lengths)
+        return decoder.steering.sentences(state)
 
     def _prefill(self, embedded: Tensor, start: int, cache: Tensor) -> Tensor:
+        """Run embedded tokens from position `start`, filling the cache, and return their hidden states."""
         rows, tokens, _ = embedded.shape
         end = start + tokens
         positions = torch.arange(start, end, device=cache.device).expand(rows, -1)

@@ -14,7 +14,7 @@ from album_caption.models.requests import CaptionJob, DecodeSettings, Request, S
 from album_caption.models.specs import DEFAULT_CAPTIONER
 from album_caption.photo import Photo
 from album_caption.photos.media import read_photo_frames
-from album_caption.photos.prefetch import prefetch
+from album_caption.photos.prefetch import chunks, prefetch
 from album_caption.progress import Progress
 
 ENCODED_KEPT = 256
@@ -25,6 +25,8 @@ CPU_ROWS, GPU_ROWS = 32, 128
 """Sentences that are decoded together."""
 
 PhotoRequests = tuple[Photo, list[Request]]
+Decoded = tuple[PhotoRequests, np.ndarray | UnreadableError | None]
+"""With the photo's pixels, which are None if its image tokens are at hand."""
 
 
 class Captioning:
@@ -35,27 +37,36 @@ class Captioning:
 
     def caption(self, jobs: Sequence[CaptionJob], settings: DecodeSettings) -> Iterator[Sentence | UnreadableError]:
         """Yield each job's sentence. Jobs in a row that are for one photo share its image tokens."""
-        wanted = [(photo, [job.request for job in run]) for photo, run in groupby(jobs, lambda job: job.photo)]
+        wanted = _by_photo(jobs)
         most_requests = max((len(requests) for _, requests in wanted), default=1)
         side = self._side(settings)
         kept = {fingerprint: tokens for (fingerprint, size), tokens in self._encoded.items() if size == side}
 
         def decode(item: PhotoRequests) -> np.ndarray | None:
-            return None if item[0].fingerprint in kept else self._pixels(item[0], side)
+            photo, _ = item
+            return None if photo.fingerprint in kept else self._pixels(photo, side)
 
         with prefetch(decode, wanted) as decoded:
             decoded = load_at_first_readable(decoded, lambda: self._networks.captioner)
             with self._progress.task("Captioning", len(wanted)) as advance:
                 rows = GPU_ROWS if self._networks.uses_gpu else CPU_ROWS
-                while batch := list(islice(decoded, max(1, rows // most_requests))):
+                for batch in chunks(decoded, max(1, rows // most_requests)):
                     new = {photo: pixels for (photo, _), pixels in batch if isinstance(pixels, np.ndarray)}
                     tokens = kept | self._encode(new, side, advance)
                     advance(len(batch) - len(new))
-                    readable = [item for item, pixels in batch if not isinstance(pixels, UnreadableError)]
-                    sentences = iter(self._generate(readable, tokens, settings))
-                    for (_, requests), pixels in batch:
-                        for _ in requests:
-                            yield pixels if isinstance(pixels, UnreadableError) else next(sentences)
+                    yield from self._results(batch, tokens, settings)
+
+    def _results(
+        self, batch: list[Decoded], tokens: dict[str, Any], settings: DecodeSettings
+    ) -> Iterator[Sentence | UnreadableError]:
+        """Yield a sentence for each request, or the error of its photo."""
+        readable = [item for item, pixels in batch if not isinstance(pixels, UnreadableError)]
+        sentences = iter(self._generate(readable, tokens, settings))
+        for (_, requests), pixels in batch:
+            if isinstance(pixels, UnreadableError):
+                yield from [pixels] * len(requests)
+            else:
+                yield from islice(sentences, len(requests))
 
     def _side(self, settings: DecodeSettings) -> int:
         spec, speed = self._networks.captioner_spec or DEFAULT_CAPTIONER, self._networks.machine.speed
@@ -91,3 +102,8 @@ class Captioning:
             return self._networks.captioner.generate(images, [requests for _, requests in batch], settings.rules)
 
         return self._networks.in_batches("generate", run, wanted) if wanted else []
+
+
+def _by_photo(jobs: Sequence[CaptionJob]) -> list[PhotoRequests]:
+    """Group the jobs in a row that are for one photo."""
+    return [(photo, [job.request for job in run]) for photo, run in groupby(jobs, lambda job: job.photo)]

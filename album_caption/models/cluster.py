@@ -29,7 +29,7 @@ CPU_PHOTOS, GPU_PHOTOS = 32, 256
 """About how many photos an actor is sent at once. Two such parts wait for it, so that it is never idle."""
 START_SECONDS = 120
 MOST_LOSSES = 3
-"""A part whose actors keep dying is probably what kills them."""
+"""How often a part is sent again. One whose actors keep dying is probably what kills them."""
 
 
 class ClusterModels(ForwardingModels):
@@ -91,6 +91,7 @@ class ClusterModels(ForwardingModels):
                 raise AlbumCaptionError(f"the cluster's workers keep dying, at {_photo_of(items[part[0]]).path}")
 
     def _parts(self, items: Sequence[Any]) -> Iterator[list[int]]:
+        """Split the items' indices into parts that each go to one actor."""
         for chunk in chunks(range(len(items)), len(self._actors) * self._part_size):
             shares: dict[int, list[int]] = {}
             for index in chunk:
@@ -98,11 +99,11 @@ class ClusterModels(ForwardingModels):
             yield from shares.values()
 
     def _actor_for(self, item: Any) -> int:
-        """A photo always goes to one actor, which has encoded it already when its candidates follow its draft."""
+        """The index of the photo's actor. It is always the same, so that the image tokens of a draft are reused."""
         return int(_photo_of(item).fingerprint, 16) % len(self._actors)
 
     def _result(self, actor: Any, answer: Any) -> Any:
-        """None if the actor died. It is then replaced if its machine is still there."""
+        """Wait for a part's results. If the actor died, replace it where its node is still there and return None."""
         import ray
 
         try:
@@ -121,38 +122,60 @@ class ClusterModels(ForwardingModels):
         return result
 
     def _start(self, running: list[Any]) -> list[Any]:
-        """An actor for each place that has none."""
+        """Start an actor for each GPU, or else each node, that has none, and return those that answer."""
+        import ray
+
+        resources = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
+        wanted = Counter[str]()
+        if self._machine.device != "cpu":
+            wanted = Counter({node: int(has["GPU"]) for node, has in resources.items() if has.get("GPU", 0) >= 1})
+        uses_gpus = bool(wanted)
+        if not uses_gpus:
+            wanted = Counter(node for node, has in resources.items() if has.get("CPU"))
+        self._part_size = GPU_PHOTOS if uses_gpus else CPU_PHOTOS
+
+        missing = wanted - Counter(self._node_of[actor] for actor in running)
+        launched = []
+        for node in missing.elements():
+            threads = max(1, int(resources[node].get("CPU", 1)) // wanted[node])
+            launched.append(self._launch(node, threads, uses_gpus))
+        started, cause = self._wait_for(launched)
+        if not started and not running:
+            raise AlbumCaptionError(f"no worker starts on the cluster: {cause}")
+        if len(started) < len(launched):
+            self._progress.note(f"only {len(started)} of {len(launched)} workers started: {cause}")
+        return started
+
+    def _launch(self, node: str, threads: int, uses_gpu: bool) -> Any:
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
-        gpus = Counter({node: int(has.get("GPU", 0)) for node, has in nodes.items() if self._machine.device != "cpu"})
-        places = +gpus or Counter(node for node, has in nodes.items() if has.get("CPU"))
-        self._part_size, greetings = GPU_PHOTOS if +gpus else CPU_PHOTOS, {}
-        for node in (places - Counter(map(self._node_of.get, running))).elements():
-            # Processors are not reserved, since another job that holds one would keep the actor from starting.
-            threads = str(max(1, int(nodes[node].get("CPU", 1)) // places[node]))
-            needs = {"num_cpus": 0, "num_gpus": min(1, gpus[node])}
-            strategy = NodeAffinitySchedulingStrategy(node, soft=False)
-            actor = ray.remote(Actor).options(scheduling_strategy=strategy, **needs).remote(self._machine, threads)
-            self._node_of[actor], greetings[actor.setup.remote()] = node, actor
-        ready = ray.wait(list(greetings), num_returns=len(greetings), timeout=START_SECONDS)[0] if greetings else []
+        # Processors are not reserved, since another job that holds one would keep the actor from starting.
+        placed = ray.remote(Actor).options(
+            scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False), num_cpus=0, num_gpus=int(uses_gpu)
+        )
+        actor = placed.remote(self._machine, str(threads))
+        self._node_of[actor] = node
+        return actor
+
+    def _wait_for(self, actors: list[Any]) -> tuple[list[Any], str]:
+        """The actors that start in time, and why any other did not."""
+        import ray
+
+        setups = [actor.setup.remote() for actor in actors]
+        ready = ray.wait(setups, num_returns=len(setups), timeout=START_SECONDS)[0] if setups else []
         started, cause = [], "no GPU or processor is free"
-        for greeting, actor in greetings.items():
+        for actor, setup in zip(actors, setups, strict=True):
             try:
-                if greeting not in ready:
+                if setup not in ready:
                     ray.kill(actor)
-                elif ray.get(greeting) != _setup(self._machine):
+                elif ray.get(setup) != _setup(self._machine):
                     raise AlbumCaptionError("every node needs the same album-caption, extras and --model as this one")
                 else:
                     started.append(actor)
             except ray.exceptions.RayError as error:
                 cause = str(error).strip().rpartition("\n")[2]
-        if not started and not running:
-            raise AlbumCaptionError(f"no worker starts on the cluster: {cause}")
-        if len(started) < len(greetings):
-            self._progress.note(f"only {len(started)} of {len(greetings)} workers started: {cause}")
-        return started
+        return started, cause
 
 
 class Actor:
@@ -184,6 +207,7 @@ def _setup(machine: MachineOptions) -> object:
 
 
 def _checked(item: Any, result: Any) -> Any:
+    """The actor's result, or an error where it found no file."""
     if result is not None:
         return result
     if (path := _photo_of(item).path).exists():

@@ -22,34 +22,37 @@ class Decoder:
         self._model, self.steering, self.use_graphs = model, steering, graphs
         self.graphs: dict[tuple[int, int], tuple[list[Tensor], Callable[[], None]]] = {}
 
-    def decode(self, lines: DecodeState, logits: Tensor, cache: Tensor, position: Tensor) -> DecodeState:
-        """Write the sentences to their ends, from the logits and cache of their prompts."""
-        self.steering.extend(lines, logits)
-        return (self._replay if self.use_graphs else self._run)(lines, cache, position)
+    def decode(self, state: DecodeState, logits: Tensor, cache: Tensor, position: Tensor) -> DecodeState:
+        """Generate the sentences to their ends, from the logits and cache of their prompts."""
+        self.steering.extend(state, logits)
+        if self.use_graphs:
+            return self._replay(state, cache, position)
+        return self._run(state, cache, position)
 
-    def step(self, cache: Tensor, position: Tensor, *state: Tensor) -> None:
+    def step(self, cache: Tensor, position: Tensor, *tensors: Tensor) -> None:
         """Feed each row its last token and choose the next, in place and without waiting for the device."""
-        lines = DecodeState(*state)
-        hidden = self._model.forward(self._model.embed(lines.history[:, -1:]), position[:, None], cache)
+        state = DecodeState(*tensors)
+        hidden = self._model.forward(self._model.embed(state.history[:, -1:]), position[:, None], cache)
         position.add_(1)
-        self.steering.extend(lines, self._model.logits(hidden[:, 0]))
+        self.steering.extend(state, self._model.logits(hidden[:, 0]))
 
-    def _run(self, lines: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
+    def _run(self, state: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
         """Step over the unfinished rows only, which are kept at the front."""
         order = torch.arange(len(cache), device=cache.device)
-        while live := int((~lines.ended).sum()):
-            holes = lines.ended[:live].nonzero()[:, 0].tolist()
-            movers = ((~lines.ended[live:]).nonzero()[:, 0] + live).tolist()
-            for tensor in (order, position, *lines) if holes else ():
-                tensor[holes + movers] = tensor[movers + holes]
-            for hole, mover in zip(holes, movers, strict=True):
-                cache[hole] = cache[mover]
-            self.step(*(tensor[:live] for tensor in (cache, position, *lines)))
-        return DecodeState(*(tensor[order.argsort()] for tensor in lines))
+        while live := int((~state.ended).sum()):
+            ended_in_front = state.ended[:live].nonzero()[:, 0].tolist()
+            live_behind = ((~state.ended[live:]).nonzero()[:, 0] + live).tolist()
+            if ended_in_front:
+                for tensor in (order, position, *state):
+                    tensor[ended_in_front + live_behind] = tensor[live_behind + ended_in_front]
+                for target, source in zip(ended_in_front, live_behind, strict=True):
+                    cache[target] = cache[source]
+            self.step(*(tensor[:live] for tensor in (cache, position, *state)))
+        return DecodeState(*(tensor[order.argsort()] for tensor in state))
 
-    def _replay(self, lines: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
+    def _replay(self, state: DecodeState, cache: Tensor, position: Tensor) -> DecodeState:
         """Step a fixed-size copy of the rows through its recorded graph."""
-        rows, count = (cache, position, *lines), len(cache)
+        rows, count = (cache, position, *state), len(cache)
         size = next((size for size in GRAPH_ROWS if size >= count), count)
         shape = (size, cache.shape[4])
         if shape not in self.graphs:
@@ -57,17 +60,19 @@ class Decoder:
             self.graphs[shape] = fixed, self._record(fixed)
         fixed, replay = self.graphs[shape]
         # Spare rows keep their last tokens, but start over in the cache and count as ended.
-        fixed[1].zero_()
-        ended = DecodeState(*fixed[2:]).ended.fill_(True)
+        fixed_position, fixed_state = fixed[1], DecodeState(*fixed[2:])
+        fixed_position.zero_()
+        fixed_state.ended.fill_(True)
         for target, source in zip(fixed, rows, strict=True):
             target[:count] = source
-        for step in range(1, lines.history.shape[1]):
+        for step in range(1, state.history.shape[1]):
             replay()
-            if step % GRAPH_STEPS_PER_CHECK == 0 and bool(ended.all()):
+            if step % GRAPH_STEPS_PER_CHECK == 0 and bool(fixed_state.ended.all()):
                 break
-        return DecodeState(*(tensor[:count] for tensor in fixed[2:]))
+        return DecodeState(*(tensor[:count] for tensor in fixed_state))
 
     def _record(self, rows: list[Tensor]) -> Callable[[], None]:
+        """Capture one step over these tensors as a CUDA graph, and return the function that replays it."""
         # PyTorch requires a warm-up on a side stream before capture.
         side = torch.cuda.Stream()
         side.wait_stream(torch.cuda.current_stream())

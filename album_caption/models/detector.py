@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,9 +13,9 @@ from album_caption.errors import AlbumCaptionError
 from album_caption.models import vision
 from album_caption.models.device import Hardware
 
-SURE = 0.5
+MIN_PROBABILITY = 0.5
 """The probability from which a detection counts."""
-MEAN, SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 # The checkpoint names its backbone as timm does, and timm needs torchvision. transformers has the same ResNet-50.
 _BACKBONE_NAMES = {
@@ -29,7 +30,8 @@ _BACKBONE_NAMES = {
 
 
 class Detector:
-    def __init__(self, folder: Path, hardware: Hardware) -> None:
+    @classmethod
+    def load(cls, folder: Path, hardware: Hardware) -> "Detector":
         settings = json.loads((folder / "config.json").read_bytes())
         del settings["backbone"]
         config = DetrConfig(**settings, backbone_config=ResNetConfig(out_features=["stage4"]))
@@ -39,14 +41,20 @@ class Detector:
         # transformers would fill these with random numbers.
         if report["missing_keys"]:
             raise AlbumCaptionError(f"the detector's checkpoint has no weights for {min(report['missing_keys'])}")
+        return cls(model, hardware)
+
+    def __init__(self, model: Any, hardware: Hardware) -> None:
         self._model, self._hardware = model.to(hardware.device, memory_format=torch.channels_last), hardware
 
     @torch.inference_mode()
     def areas(self, pixels: Sequence[np.ndarray]) -> list[np.ndarray]:
         """For each frame and class, its boxes' shares of the frame, each times the detector's confidence."""
         batch = vision.to_tensor(pixels, self._hardware) / 2 + 0.5
-        mean, spread = (batch.new_tensor(values).view(3, 1, 1) for values in (MEAN, SPREAD))
-        found = self._model(pixel_values=(batch - mean) / spread)
+        mean = batch.new_tensor(MEAN).view(3, 1, 1)
+        std = batch.new_tensor(STD).view(3, 1, 1)
+        output = self._model(pixel_values=(batch - mean) / std)
         # The last class is "no object". A box is its centre, width and height, as shares of the frame.
-        chances, sizes = found.logits.float().softmax(-1)[..., :-1], found.pred_boxes[..., 2:].float()
-        return list((chances * (chances >= SURE) * sizes.prod(-1, keepdim=True)).sum(1).cpu().numpy())
+        probabilities = output.logits.float().softmax(-1)[..., :-1]
+        sizes = output.pred_boxes[..., 2:].float()
+        confidences = probabilities * (probabilities >= MIN_PROBABILITY)
+        return list((confidences * sizes.prod(-1, keepdim=True)).sum(1).cpu().numpy())

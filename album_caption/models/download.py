@@ -47,6 +47,7 @@ def loading(name: str, progress: Progress, *, downloads: bool = False) -> Iterat
 
 @contextmanager
 def explained(name: str, verb: str) -> Iterator[None]:
+    """Turn any failure to download or load a model into one line."""
     try:
         yield
     except AlbumCaptionError:
@@ -57,7 +58,7 @@ def explained(name: str, verb: str) -> Iterator[None]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Importing torch and transformers makes a million lasting objects; scanning them is wasted time."""
+    """Pause the garbage collector, which would scan the million lasting objects of torch and transformers."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -51,23 +51,25 @@ class Preprocessed:
 
     frames: list[np.ndarray]
     sharpness: float
-    miniature: np.ndarray
-
-    @property
-    def outline(self) -> np.ndarray:
-        cells = self.miniature.reshape(OUTLINE_SIDE, len(self.miniature) // OUTLINE_SIDE, OUTLINE_SIDE, -1)
-        return cells.mean((1, 3)).ravel() / 255
+    outline: np.ndarray
 
 
 def preprocess(photo: Photo) -> Preprocessed:
     images = read_photo_frames(photo, SHARPNESS_SIDE, VIDEO_FRAMES)
     squares = [image.resize((SIDE, SIDE), Image.Resampling.BILINEAR) for image in images]
-    miniature = np.asarray(squares[0].reduce(SIDE // 32), dtype=np.int16)
-    return Preprocessed([np.asarray(square) for square in squares], sharpness(images[0]), miniature)
+    frames = [np.asarray(square) for square in squares]
+    return Preprocessed(frames, sharpness(images[0]), _outline(squares[0]))
+
+
+def _outline(square: Image.Image) -> np.ndarray:
+    """The mean brightness, from 0 to 1, of each cell of a coarse grid."""
+    small = np.asarray(square.reduce(SIDE // 32))
+    cells = small.reshape(OUTLINE_SIDE, len(small) // OUTLINE_SIDE, OUTLINE_SIDE, -1)
+    return cells.mean((1, 3)).ravel() / 255
 
 
 def sharpness(image: Image.Image) -> float:
-    """The Laplacian near its top: a sharp subject counts even before a soft background."""
+    """The 99th percentile of the Laplacian, so that a sharp subject counts even before a soft background."""
     grey = np.asarray(image.convert("L").resize((SHARPNESS_SIDE, SHARPNESS_SIDE)), dtype=np.int16)
     edges = 4 * grey[1:-1, 1:-1] - grey[:-2, 1:-1] - grey[2:, 1:-1] - grey[1:-1, :-2] - grey[1:-1, 2:]
     counts = np.bincount(np.abs(edges).ravel()).cumsum()

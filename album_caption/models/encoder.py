@@ -41,19 +41,20 @@ class PhotoEncoder:
 
         The model's pooling head sees one cell's patches at a time, so a region lies in the space of the texts too.
         """
-        seen = self._model(pixel_values=vision.to_tensor(pixels, self.hardware))
-        patches, head = seen.last_hidden_state, self._head
+        output = self._model(pixel_values=vision.to_tensor(pixels, self.hardware))
+        patches, head = output.last_hidden_state, self._head
         side = round(patches.shape[1] ** 0.5)
         bands = ((torch.arange(side, device=patches.device) + 0.5) * GRID / side).long()
         cells = (GRID * bands[:, None] + bands).flatten()
         outside = cells != torch.arange(GRID**2, device=patches.device)[:, None]
         probes = head.probe.repeat(len(patches), GRID**2, 1)
         pooled = head.attention(probes, patches, patches, attn_mask=outside)[0]
-        return _unit(torch.cat([seen.pooler_output[:, None], pooled + head.mlp(head.layernorm(pooled))], 1))
+        regions = pooled + head.mlp(head.layernorm(pooled))
+        return _unit(torch.cat([output.pooler_output[:, None], regions], 1))
 
 
 class TextEncoder:
-    """Most of the model's size. `describe` loads it only for a keyword that the weights do not have."""
+    """Embeds texts. It is most of the model's size, so `describe` loads it only for a word that the weights lack."""
 
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self._model = SiglipTextModel.from_pretrained(folder, dtype=torch.float32)

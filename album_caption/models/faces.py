@@ -30,6 +30,9 @@ TILE, MOST_TILES = 512, 24
 WORKER_PHOTOS = 6
 """A further process, which takes a second or two to start, needs this many photos to be worth it."""
 
+Detection = tuple[Box, float]
+"""A box with the detector's score."""
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
@@ -65,6 +68,7 @@ def require() -> None:
 
 @cache
 def load() -> Any:
+    """Import face-recognition, without its side effects."""
     lenient = ImageFile.LOAD_TRUNCATED_IMAGES
     try:
         # Without pkg_resources, importing it prints advice and exits the program with status 0.
@@ -80,31 +84,36 @@ def load() -> Any:
 
 @cache
 def _detector() -> Any:
-    """face-recognition's own, without the second that it takes to load its landmark models."""
+    """The detector that face-recognition uses, without the second that it takes to load its landmark models."""
     import dlib
 
     return dlib.get_frontal_face_detector()
 
 
 def faces_of(photos: Sequence[Photo], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
-    """Each file's faces, in order. dlib holds the interpreter's lock, so only processes can share the work."""
+    """Yield each photo's faces, in order."""
     if search.encodes and len(photos) >= 2 * WORKER_PHOTOS:
-        from joblib import Parallel, cpu_count, delayed
-
-        jobs = (delayed(_faces_in_file)(replace(photo, path=photo.path.absolute()), search) for photo in photos)
-        try:
-            # The workers would otherwise import from the user's current folder.
-            with _safe_path():
-                found = Parallel(min(cpu_count(), len(photos) // WORKER_PHOTOS), return_as="generator", batch_size=1)(
-                    jobs
-                )
-            with warnings.catch_warnings(action="ignore"):  # Of the jobs that an interruption leaves undone.
-                yield from found
-        except BrokenExecutor as error:
-            raise AlbumCaptionError("a process that finds faces was killed, perhaps for lack of memory") from error
+        yield from _faces_in_processes(photos, search)
         return
-    with prefetch(lambda photo: _pixels(photo, search), photos, 4) as images:
-        yield from (find_faces(image, search) if isinstance(image, Image.Image) else image for _, image in images)
+    with prefetch(lambda photo: _pixels(photo, search), photos, 4) as decoded:
+        for _, image in decoded:
+            yield image if isinstance(image, UnreadableError) else find_faces(image, search)
+
+
+def _faces_in_processes(photos: Sequence[Photo], search: Search) -> Iterator[tuple[Face, ...] | UnreadableError]:
+    """Share the photos among processes. Threads would not help, as dlib holds the interpreter's lock."""
+    from joblib import Parallel, cpu_count, delayed
+
+    pool = Parallel(min(cpu_count(), len(photos) // WORKER_PHOTOS), return_as="generator", batch_size=1)
+    jobs = (delayed(_faces_in_file)(replace(photo, path=photo.path.absolute()), search) for photo in photos)
+    try:
+        # The workers would otherwise import from the user's current folder.
+        with _safe_path():
+            found = pool(jobs)
+        with warnings.catch_warnings(action="ignore"):  # Of the jobs that an interruption leaves undone.
+            yield from found
+    except BrokenExecutor as error:
+        raise AlbumCaptionError("a process that finds faces was killed, perhaps for lack of memory") from error
 
 
 @contextmanager
@@ -131,52 +140,68 @@ def _pixels(photo: Photo, search: Search) -> Image.Image:
 
 
 def find_faces(image: Image.Image, search: Search) -> tuple[Face, ...]:
-    """The largest first."""
-    grey, zoom = image.convert("L"), min(search.most_zoom, math.sqrt(search.pixels / (image.width * image.height)))
-    found = _detect(grey, (0, 0, *image.size), zoom, HINT)
+    """The faces in the image, the largest first."""
+    grey = image.convert("L")
+    zoom = min(search.most_zoom, math.sqrt(search.pixels / (image.width * image.height)))
+    detections = _detect(grey, (0, 0, *image.size), zoom, HINT)
     if search.follows_hints:
-        # The back rows of a group are just too small to be sure of, so their tiles are searched enlarged,
-        # and then those beside any that gave a new face.
-        side, margin = round(TILE / zoom), round(WINDOW / zoom / 2)
-        small = (box for box, _ in found if box.width * image.width * zoom < WINDOW)
-        tiles = Counter((int(b.x * image.width // side), int(b.y * image.height // side)) for b in small)
-        waiting = [tile for tile, _ in tiles.most_common()]
-        for column, row in islice(waiting, MOST_TILES):
-            left, top = column * side - margin, row * side - margin
-            closer = _detect(grey, (left, top, left + side + 2 * margin, top + side + 2 * margin), 2 * zoom, 0)
-            if any(not any(box.is_on(known) for known, score in found if score >= 0) for box, _ in closer):
-                beside = ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1))
-                inside = (
-                    tile for tile in beside if 0 <= tile[0] * side < image.width and 0 <= tile[1] * side < image.height
-                )
-                waiting += [tile for tile in inside if tile not in waiting]
-            found += closer
+        detections = _with_small_faces(grey, detections, zoom)
+    boxes = sorted(_distinct_faces(detections), key=lambda box: -box.width)
+    edges = [box.edges(*image.size) for box in boxes]
+    widths = [right - left for left, _, right, _ in edges]
+    if not boxes or not search.encodes:
+        return tuple(map(Face, boxes, widths))
+    locations = [(top, right, bottom, left) for left, top, right, bottom in edges]
+    encodings = [tuple(row.round(4).tolist()) for row in load().face_encodings(np.array(image), locations)]
+    return tuple(map(Face, boxes, widths, encodings))
+
+
+def _with_small_faces(grey: Image.Image, detections: list[Detection], zoom: float) -> list[Detection]:
+    """Add what is found by enlarging the tiles with small detections, and those beside any that gave a new face.
+
+    The back rows of a group are just too small for the detector to be sure of.
+    """
+    side, margin = round(TILE / zoom), round(WINDOW / zoom / 2)
+    small_ones = Counter[tuple[int, int]]()
+    for box, _ in detections:
+        if box.width * grey.width * zoom < WINDOW:
+            small_ones[int(box.x * grey.width // side), int(box.y * grey.height // side)] += 1
+    tiles = [tile for tile, _ in small_ones.most_common()]
+    for column, row in islice(tiles, MOST_TILES):
+        left, top = column * side - margin, row * side - margin
+        enlarged = _detect(grey, (left, top, left + side + 2 * margin, top + side + 2 * margin), 2 * zoom, 0)
+        known = [box for box, score in detections if score >= 0]
+        if any(not any(map(box.is_on, known)) for box, _ in enlarged):
+            for x, y in ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)):
+                if 0 <= x * side < grey.width and 0 <= y * side < grey.height and (x, y) not in tiles:
+                    tiles.append((x, y))
+        detections = detections + enlarged
+    return detections
+
+
+def _distinct_faces(detections: list[Detection]) -> list[Box]:
+    """The boxes that score as faces, keeping the best of those that overlap."""
     boxes: list[Box] = []
-    for box, score in sorted(found, key=lambda pair: -pair[1]):
+    for box, score in sorted(detections, key=lambda detection: -detection[1]):
         if score >= 0 and not any(box.is_on(other) or other.is_on(box) for other in boxes):
             boxes.append(box)
-    boxes.sort(key=lambda box: -box.width)
-    edges = [box.edges(*image.size) for box in boxes]
-    encodings = [()] * len(boxes)
-    if boxes and search.encodes:
-        found_at = [(top, right, bottom, left) for left, top, right, bottom in edges]
-        encodings = [tuple(row.round(4).tolist()) for row in load().face_encodings(np.array(image), found_at)]
-    return tuple(map(Face, boxes, (right - left for left, _, right, _ in edges), encodings))
+    return boxes
 
 
-def _detect(grey: Image.Image, part: tuple[int, int, int, int], zoom: float, least: float) -> list[tuple[Box, float]]:
-    part = (max(0, part[0]), max(0, part[1]), min(grey.width, part[2]), min(grey.height, part[3]))
-    cut = grey.crop(part)
-    cut = cut.resize((max(1, round(cut.width * zoom)), max(1, round(cut.height * zoom))), Image.Resampling.BILINEAR)
-    rectangles, scores, _ = _detector().run(np.array(cut), 0, least)
+def _detect(grey: Image.Image, part: tuple[int, int, int, int], zoom: float, min_score: float) -> list[Detection]:
+    """Run the detector on a part of the image, scaled by `zoom`. The boxes are shares of the whole image."""
+    left, top = max(0, part[0]), max(0, part[1])
+    crop = grey.crop((left, top, min(grey.width, part[2]), min(grey.height, part[3])))
+    size = max(1, round(crop.width * zoom)), max(1, round(crop.height * zoom))
+    rectangles, scores, _ = _detector().run(np.array(crop.resize(size, Image.Resampling.BILINEAR)), 0, min_score)
     width, height = grey.width * zoom, grey.height * zoom
-    boxes = (
-        Box(
-            round((part[0] * zoom + found.dcenter().x) / width, 4),
-            round((part[1] * zoom + found.dcenter().y) / height, 4),
-            round(found.width() / width, 4),
-            round(found.height() / height, 4),
+    detections = []
+    for rectangle, score in zip(rectangles, scores, strict=True):
+        box = Box(
+            round((left * zoom + rectangle.dcenter().x) / width, 4),
+            round((top * zoom + rectangle.dcenter().y) / height, 4),
+            round(rectangle.width() / width, 4),
+            round(rectangle.height() / height, 4),
         )
-        for found in rectangles
-    )
-    return list(zip(boxes, scores, strict=True))
+        detections.append((box, score))
+    return detections

@@ -37,31 +37,43 @@ class GenericCaptioner:
         self._steering = cache(lambda rules: Steering(tokenizer, size, ends, rules, hardware.device))
 
     def encode(self, pixels: Sequence[np.ndarray]) -> list[Any]:
-        """`generate` encodes the photo itself, so there is nothing to do ahead of it."""
+        """Only wrap the pixels, since `generate` encodes the photo itself."""
         return [Image.fromarray(photo) for photo in pixels]
 
     @torch.inference_mode()
     def generate(self, encoded: Sequence[Any], requests: Sequence[Sequence[Request]], rules: Rules) -> list[Sentence]:
-        images = [image for image, of_photo in zip(encoded, requests, strict=True) for _ in of_photo]
-        flat = [request for of_photo in requests for request in of_photo]
-        if self._processor.chat_template:
-            prompts = [self._chat(request.prompt) for request in flat]
-            start = self._processor.tokenizer.bos_token
-            settings = {"padding": True, "add_special_tokens": not (start and prompts[0].startswith(start))}
-            inputs = self._processor(images=[[i] for i in images], text=prompts, return_tensors="pt", **settings)
-        else:
-            inputs = self._processor(images=images, return_tensors="pt")
+        images: list[Image.Image] = []
+        rows: list[Request] = []
+        for image, of_photo in zip(encoded, requests, strict=True):
+            images += [image] * len(of_photo)
+            rows += of_photo
+        inputs = self._inputs(images, rows)
         steering = self._steering(rules)
-        lines = steering.begin([request.boosts for request in flat])
+        state = steering.begin([request.boosts for request in rows])
         self._model.generate(
             **inputs.to(self.hardware.device, self.hardware.dtype),
-            logits_processor=LogitsProcessorList([lambda tokens, logits: steering.extend(lines, logits)]),
-            stopping_criteria=StoppingCriteriaList([lambda tokens, logits, **_: lines.ended]),
+            logits_processor=LogitsProcessorList([lambda tokens, logits: steering.extend(state, logits)]),
+            stopping_criteria=StoppingCriteriaList([lambda tokens, logits, **_: state.ended]),
             max_new_tokens=rules.max_tokens,
             do_sample=False,
             num_beams=1,
         )
-        return steering.sentences(lines)
+        return steering.sentences(state)
+
+    def _inputs(self, images: list[Image.Image], requests: list[Request]) -> Any:
+        """The processor's tensors. A model with no chat template takes no prompt."""
+        if not self._processor.chat_template:
+            return self._processor(images=images, return_tensors="pt")
+        prompts = [self._chat(request.prompt) for request in requests]
+        start = self._processor.tokenizer.bos_token
+        has_start = bool(start and prompts[0].startswith(start))
+        return self._processor(
+            images=[[image] for image in images],
+            text=prompts,
+            return_tensors="pt",
+            padding=True,
+            add_special_tokens=not has_start,
+        )
 
     def _chat(self, prompt: str) -> str:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": prompt}]}

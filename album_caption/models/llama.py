@@ -23,7 +23,7 @@ class _Layer:
 
 
 class LanguageModel:
-    """A cache is (rows, layer, key or value, head, position, channel), and is written in place."""
+    """Llama's layers, fused. A cache is (rows, layer, key or value, head, position, channel) and changes in place."""
 
     MAX_POSITIONS = 512
 
@@ -59,23 +59,24 @@ class LanguageModel:
         rows, tokens, _ = hidden.shape
         group = self._heads // self._kv_heads
         cos, sin = self._cos[positions][:, None], self._sin[positions][:, None]
-        unseen = torch.arange(cache.shape[4], device=cache.device) > positions[:, None, :, None]
-        mask = torch.zeros_like(unseen, dtype=hidden.dtype).masked_fill_(unseen, -torch.inf)
+        is_future = torch.arange(cache.shape[4], device=cache.device) > positions[:, None, :, None]
+        mask = torch.zeros_like(is_future, dtype=hidden.dtype).masked_fill_(is_future, -torch.inf)
         mask = mask.repeat(1, 1, group, 1)
         slots = positions[:, None, :, None].expand(rows, self._kv_heads, tokens, self._channels)
 
         for index, layer in enumerate(self._layers):
             heads = layer.qkv(self._norm(hidden, layer.attention_norm))
             heads = heads.view(rows, tokens, -1, self._channels).transpose(1, 2)
-            turned = heads[:, : -self._kv_heads]
-            turned = torch.addcmul(turned * cos, turned.roll(self._channels // 2, -1), sin)
-            keys = cache[:, index, 0].scatter_(2, slots, turned[:, self._heads :])
+            # Queries and keys get the rotary position embedding; the values, which come last, do not.
+            rotated = heads[:, : -self._kv_heads]
+            rotated = torch.addcmul(rotated * cos, rotated.roll(self._channels // 2, -1), sin)
+            keys = cache[:, index, 0].scatter_(2, slots, rotated[:, self._heads :])
             values = cache[:, index, 1].scatter_(2, slots, heads[:, -self._kv_heads :])
             # The heads that share a key are laid out as extra queries, so that no key is copied.
-            queries = turned[:, : self._heads].reshape(rows, self._kv_heads, group * tokens, -1)
-            seen = scaled_dot_product_attention(queries, keys, values, mask)
-            seen = seen.reshape(rows, self._heads, tokens, -1).transpose(1, 2).flatten(2)
-            hidden = hidden + layer.out(seen)
+            queries = rotated[:, : self._heads].reshape(rows, self._kv_heads, group * tokens, -1)
+            attended = scaled_dot_product_attention(queries, keys, values, mask)
+            attended = attended.reshape(rows, self._heads, tokens, -1).transpose(1, 2).flatten(2)
+            hidden = hidden + layer.out(attended)
             gate, up = layer.gate_up(self._norm(hidden, layer.mlp_norm)).chunk(2, -1)
             hidden += layer.down(silu(gate).mul_(up))
         return hidden

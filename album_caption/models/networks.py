@@ -66,7 +66,7 @@ class Networks:
         with self._loading(DETECTOR.name):
             from album_caption.models.detector import Detector
 
-            return Detector(folder, hardware)
+            return Detector.load(folder, hardware)
 
     @cached_property
     def captioner(self) -> "Captioner | GenericCaptioner":

@@ -19,8 +19,10 @@ class QueryEncoder:
         file = safe_open(folder / "model.safetensors", "numpy")
         # The table of tokens is two thirds of the tower, and a text needs only its own rows.
         self._table = file.get_slice(_TOKENS)
-        names = [name for name in file.keys() if name.startswith("text_model.") and name != _TOKENS]  # noqa: SIM118
-        self._weights = {name.removeprefix("text_model."): file.get_tensor(name) for name in names}
+        self._weights: dict[str, np.ndarray] = {}
+        for name in file.keys():  # noqa: SIM118
+            if name.startswith("text_model.") and name != _TOKENS:
+                self._weights[name.removeprefix("text_model.")] = file.get_tensor(name)
         self._positions = self._weights["embeddings.position_embedding.weight"]
         self._tokenizer = padding_tokenizer(folder, len(self._positions))
 
@@ -29,17 +31,18 @@ class QueryEncoder:
 
     def _embed(self, tokens: list[int]) -> np.ndarray:
         x = np.concatenate([self._table[token : token + 1] for token in tokens]) + self._positions
-        for layer in (f"encoder.layers.{number}" for number in range(LAYERS)):
+        for number in range(LAYERS):
+            layer = f"encoder.layers.{number}"
             x += self._attend(f"{layer}.self_attn", self._norm(f"{layer}.layer_norm1", x))
-            wide = self._linear(f"{layer}.mlp.fc1", self._norm(f"{layer}.layer_norm2", x))
-            x += self._linear(f"{layer}.mlp.fc2", _gelu(wide))
+            expanded = self._linear(f"{layer}.mlp.fc1", self._norm(f"{layer}.layer_norm2", x))
+            x += self._linear(f"{layer}.mlp.fc2", _gelu(expanded))
         return unit(self._linear("head", self._norm("final_layer_norm", x[-1])))
 
     def _attend(self, name: str, x: np.ndarray) -> np.ndarray:
         parts = (self._linear(f"{name}.{part}_proj", x) for part in "qkv")
         query, key, value = (part.reshape(len(x), HEADS, -1).swapaxes(0, 1) for part in parts)
-        seen = softmax(query @ key.mT * query.shape[-1] ** -0.5) @ value
-        return self._linear(f"{name}.out_proj", seen.swapaxes(0, 1).reshape(x.shape))
+        attended = softmax(query @ key.mT * query.shape[-1] ** -0.5) @ value
+        return self._linear(f"{name}.out_proj", attended.swapaxes(0, 1).reshape(x.shape))
 
     def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
         return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
@@ -50,7 +53,7 @@ class QueryEncoder:
 
 
 def padding_tokenizer(folder: Path, length: int) -> Tokenizer:
-    """SigLIP2 was trained on lower-case text padded to the full length, and reads its last position."""
+    """The tokenizer, set to pad every text to `length`: SigLIP2 was trained so, and reads its last position."""
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(length)
     tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("<pad>"))

@@ -11,7 +11,7 @@ from album_caption.models.calls import Call, ForwardingModels
 from album_caption.models.protocol import Models
 
 MOST_JOINING = 256
-"""A call with more items than this does not join an earlier one's batch, which it would only delay."""
+"""The most items of a call that joins an earlier one's batch. A larger call would only delay it."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

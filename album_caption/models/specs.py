@@ -28,7 +28,7 @@ class CaptionerSpec:
     sides: Mapping[Speed, int]
     """The side of its square input in pixels, by speed."""
     rough_side: int = 320
-    """For drafts that only suggest keywords, each of which is then checked against the key photo."""
+    """The side for drafts that only suggest keywords, each of which is then checked against the key photo."""
     before_photo: str = "<|im_start|>User:<fake_token_around_image><global-img>"
     after_photo: str = "<fake_token_around_image>{prompt}<end_of_utterance>\nAssistant:"
     """Its chat template around one untiled image."""

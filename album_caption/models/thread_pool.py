@@ -1,4 +1,4 @@
-"""Passes of a model side by side on a CPU, where cores that share one pass spend much of it waiting for each other."""
+"""Running several passes of a model at once on a CPU, since cores that share one pass mostly wait for each other."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,18 +18,19 @@ def run_in_threads(run: Callable[[T], R], parts: Sequence[T]) -> Iterator[R]:
     # Otherwise each layer gets fresh pages, which can cost a fifth of a pass.
     bytes(LARGE_BLOCK)
     threads = torch.get_num_threads()
-    if (passes := min(threads, len(parts))) < 2:
+    passes = min(threads, len(parts))
+    if passes < 2:
         yield from map(run, parts)
         return
     try:
-        with ThreadPoolExecutor(passes, initializer=_keep_to, initargs=(threads // passes,)) as pool:
+        with ThreadPoolExecutor(passes, initializer=_limit_threads, initargs=(threads // passes,)) as pool:
             yield from pool.map(run, parts)
     finally:
         # A thread's setting is its own, but is also the default of those that start later.
         torch.set_num_threads(threads)
 
 
-def _keep_to(threads: int) -> None:
+def _limit_threads(threads: int) -> None:
     # torch gives a thread the default at its first call, over any that it had set.
     torch.get_num_threads()
     torch.set_num_threads(threads)

@@ -29,7 +29,8 @@ def tune(encoder: Any, hardware: Hardware) -> None:
         if bits := hardware.int8_bits:
             # The exact GELU has a kernel five times as fast as its tanh form, and is far closer to it than int8 is.
             layer.mlp.activation_fn = nn.GELU()
-            layer.mlp.fc1, layer.mlp.fc2 = (Int8Linear(f.weight, f.bias, bits) for f in (layer.mlp.fc1, layer.mlp.fc2))
+            layer.mlp.fc1 = Int8Linear(layer.mlp.fc1.weight, layer.mlp.fc1.bias, bits)
+            layer.mlp.fc2 = Int8Linear(layer.mlp.fc2.weight, layer.mlp.fc2.bias, bits)
 
 
 class _Attention(nn.Module):
@@ -49,13 +50,13 @@ class _Attention(nn.Module):
 
 
 def _attend_by_heads(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-    """PyTorch's fused CPU attention gains nothing from bfloat16; these plain products do."""
+    """Attend with plain products, a few heads at a time. PyTorch's fused CPU attention gains nothing from bfloat16."""
     photos, heads, patches, channels = query.shape
-    seen = query.new_empty(photos * heads, patches, channels)
+    attended = query.new_empty(photos * heads, patches, channels)
     size = max(1, HEADS_AT_ONCE_BYTES // (patches**2 * query.element_size()))
     tensors = (query * channels**-0.5, key, value)
     parts = (tensor.contiguous().flatten(0, 1).split(size) for tensor in tensors)
-    for queries, keys, values, out in zip(*parts, seen.split(size), strict=True):
+    for queries, keys, values, out in zip(*parts, attended.split(size), strict=True):
         scores = queries @ keys.mT
         torch.bmm(torch.softmax(scores, -1, out=scores), values, out=out)
-    return seen.view(query.shape)
+    return attended.view(query.shape)
