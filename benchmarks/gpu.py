@@ -8,6 +8,7 @@ import argparse
 import os
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,12 @@ from PIL import Image
 from table import header, row
 
 import album_caption
+from album_caption.captions import generation
 from album_caption.models import steering
 from album_caption.models.captioner import Captioner
-from album_caption.models.captioning import SIDES
 from album_caption.models.device import choose_hardware
-from album_caption.models.requests import DecodeSettings, Request
+from album_caption.models.specs import DEFAULT_CAPTIONER
+from album_caption.options import MachineOptions
 
 PEER_FILES = 128
 """The peer's rate is taken on this many files; all would take a quarter of an hour."""
@@ -45,9 +47,9 @@ def compare(name, ours, theirs):
 def main(photos, count, sizes, work):
     hardware, fixed = choose_hardware("auto"), {"min_new_tokens": NEW_TOKENS}
     # No full stop is allowed before the last token, so no row ends early.
-    style = DecodeSettings(openers=("A",), min_tokens=NEW_TOKENS, max_tokens=NEW_TOKENS)
+    generation.RULES = rules = replace(generation.RULES, min_tokens=NEW_TOKENS, max_tokens=NEW_TOKENS)
     tokenizer = random_model.tokenizer(sizes["vocabulary"])
-    ours = Captioner(random_model.model(sizes).to(hardware.dtype), tokenizer, hardware, style)
+    ours = Captioner(random_model.model(sizes).to(hardware.dtype), tokenizer, hardware, DEFAULT_CAPTIONER)
     # Random logits would also pass for names, at which a sentence is cut.
     steering.NAME_MARGIN = -steering.BANNED
     peer = Peer(random_model.model(sizes), random_model.processor(sizes))
@@ -59,14 +61,17 @@ def main(photos, count, sizes, work):
         f"Random weights, {torch.cuda.get_device_name() if hardware.is_cuda else 'CPU'}", "Ours/s", "Peer/s", "Speed-up"
     )
     inputs = peer.prepare(files[:GPU_BATCH])
-    pixels = [np.asarray(Image.open(file).resize((SIDES["default"],) * 2)) for file in files[:GPU_BATCH]]
+    pixels = [
+        np.asarray(Image.open(file).resize((DEFAULT_CAPTIONER.sides["default"],) * 2)) for file in files[:GPU_BATCH]
+    ]
     theirs = rate(GPU_BATCH, lambda: peer.generate(inputs, **fixed), 4)
-    mine = rate(GPU_BATCH, lambda: ours.write(ours.see(pixels), [[Request()]] * GPU_BATCH), 4)
+    mine = rate(GPU_BATCH, lambda: ours.generate(ours.encode(pixels), [[generation.DRAFT]] * GPU_BATCH, rules), 4)
     compare(f"Prepared pixels, batch {GPU_BATCH}", mine, theirs)
 
     os.environ["ALBUM_CAPTION_CACHE"] = str(work / ".cache")
     session = album_caption.Session()
-    session.models(album_caption.Options()).loader.captioner = ours
+    networks = session.uncached_models(MachineOptions()).networks
+    networks.hardware, networks.captioner, networks.uses_gpu = hardware, ours, not hardware.is_cpu
     theirs = rate(len(files[:PEER_FILES]), lambda: list(peer.caption(files[:PEER_FILES], **fixed)))
     mine = rate(count, lambda: list(album_caption.caption(work, session=session)))
     compare(f"{count:,} camera files, models loaded", mine, theirs)

@@ -13,7 +13,9 @@ from PIL import Image, ImageOps
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from album_caption.models.device import choose_hardware
+from album_caption.models.specs import DEFAULT_CAPTIONER
 
+CHECKPOINT = DEFAULT_CAPTIONER.checkpoint
 PROMPT = "Provide a one-sentence caption for the provided image."
 NEW_TOKENS = 20
 CPU_BATCH, GPU_BATCH = 16, 32
@@ -22,7 +24,7 @@ CPU_BATCH, GPU_BATCH = 16, 32
 class Peer:
     def __init__(self, model=None, processor=None):
         self.hardware = choose_hardware("auto")
-        source = {"pretrained_model_name_or_path": CAPTIONER.name, "revision": CAPTIONER.revision}
+        source = {"pretrained_model_name_or_path": CHECKPOINT.name, "revision": CHECKPOINT.revision}
         self.processor = processor or AutoProcessor.from_pretrained(**source)
         self.processor.image_processor.do_image_splitting = False
         model = model or AutoModelForImageTextToText.from_pretrained(**source)

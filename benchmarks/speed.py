@@ -97,7 +97,7 @@ def added(data, work):
         before = Cache(Path(cache)).counts()
         second = measure([*OURS, "describe", photo_sets.first(source, work / "growing", 501)], cache)
         new = {kind: count - before[kind] for kind, count in Cache(Path(cache)).counts().items()}
-    work_done = f"{new['look']} embedded, {new['caption']} sentences decoded"
+    work_done = f"{new['embedding']} embedded, {new['caption']} sentences decoded"
     compare(f"`describe`, one photo added to 500 ({work_done}), against its first run", second, first)
 
 

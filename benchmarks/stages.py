@@ -13,11 +13,13 @@ from PIL import Image
 from table import header, row
 
 import album_caption
-from album_caption.models import cached
-from album_caption.models import captioning as writer
-from album_caption.models.captioning import CPU_ROWS, SIDES
-from album_caption.models.embeddings import glance
-from album_caption.models.requests import Request
+from album_caption.captions.generation import DRAFT, RULES
+from album_caption.models import captioning, local
+from album_caption.models.embeddings import preprocess
+from album_caption.models.networks import Networks
+from album_caption.models.specs import DEFAULT_CAPTIONER
+from album_caption.options import MachineOptions
+from album_caption.progress import Progress
 
 # Weights in the linear layers of a vision tower, of the language model, and of its head.
 TOWER, LANGUAGE, HEAD = 85e6, 315e6, 47e6
@@ -34,9 +36,9 @@ def seconds(work, repeats=3):
 
 
 def main(folder):
-    loader = album_caption.Session().models(album_caption.Options(device="cpu")).loader
-    photos, side = list(album_caption.inspect(folder))[:CPU_ROWS], SIDES["default"]
-    floats = torch.randn(2048, 2048).to(loader.hardware.dtype)
+    networks = Networks(MachineOptions(device="cpu"), Progress())
+    photos, side = list(album_caption.inspect(folder))[: captioning.CPU_ROWS], DEFAULT_CAPTIONER.sides["default"]
+    floats = torch.randn(2048, 2048).to(networks.hardware.dtype)
     integers = floats.to(torch.int8)
     float_rate, int_rate = (
         2 * 2048**3 / seconds(f, 5) for f in (lambda: floats @ floats, lambda: torch._int_mm(integers, integers.T))
@@ -51,31 +53,35 @@ def main(folder):
         image.draft("L", (1, 1))
         image.load()
 
-    small = [glance(photo).frames[0] for photo in photos]
+    small = [preprocess(photo).frames[0] for photo in photos]
     large = [np.asarray(Image.open(photo.path).resize((side, side))) for photo in photos]
-    sights = [loader.captioner.see([pixels])[0] for pixels in large]
-    tokens = len(sights[0]) + PROMPT_TOKENS
+    images = [networks.captioner.encode([pixels])[0] for pixels in large]
+    tokens = len(images[0]) + PROMPT_TOKENS
     stages = {
         "Decoding a JPEG, on one core": (
-            lambda: list(map(glance, photos)),
+            lambda: list(map(preprocess, photos)),
             seconds(lambda: list(map(entropy_decode, photos))) / len(photos),
         ),
         "Embedding": (
             lambda: list(
-                loader.in_passes("embed", loader.photo_encoder.embed, small, cached.CPU_PHOTOS, cached.GPU_PHOTOS)
+                networks.in_passes("embed", networks.photo_encoder.embed, small, local.CPU_BATCH, local.GPU_BATCH)
             ),
             tower(196),
         ),
         "Captioner's vision tower": (
-            lambda: list(loader.in_passes("see", loader.captioner.see, large, writer.CPU_PHOTOS, writer.GPU_PHOTOS)),
+            lambda: list(
+                networks.in_passes(
+                    "encode", networks.captioner.encode, large, captioning.CPU_BATCH, captioning.GPU_BATCH
+                )
+            ),
             tower((side // 16) ** 2),
         ),
         "Language model": (
-            lambda: loader.captioner.write(sights, [[Request()]] * len(sights)),
+            lambda: networks.captioner.generate(images, [[DRAFT]] * len(images), RULES),
             2 * (LANGUAGE * tokens + (LANGUAGE + HEAD) * NEW_TOKENS) / int_rate,
         ),
     }
-    print(f"int8 {int_rate / 1e12:.2f}, {loader.hardware.dtype} {float_rate / 1e12:.2f} trillion operations a second")
+    print(f"int8 {int_rate / 1e12:.2f}, {networks.hardware.dtype} {float_rate / 1e12:.2f} trillion operations a second")
     header("Stage", "ms per photo", "Limit", "Times the limit")
     for name, (work, limit) in stages.items():
         taken = seconds(work, 2) / len(photos)
