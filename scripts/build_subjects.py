@@ -41,11 +41,6 @@ def run_encoder(prompts: list[str]) -> list[np.ndarray]:
     return vectors
 
 
-def measure_frequencies(vectors: np.ndarray, photos: np.ndarray) -> np.ndarray:
-    detector = Detector(vectors, frequencies=np.zeros(len(vectors)))
-    return detector.shares(detector.cosines(photos)).mean(axis=0)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("background", nargs="+", type=Path)
@@ -53,8 +48,17 @@ def main() -> None:
 
     prompts = [subject.prompt for subject in visible_subjects()]
     vectors = embed_prompts(prompts)
-    frequencies = measure_frequencies(vectors, photos)
-    np.savez_compressed(EMBEDDINGS, encoder=str(ENCODER), prompts=prompts, vectors=vectors, frequencies=frequencies)
+    mean_photo = photos.mean(axis=0, dtype=np.float32)
+    detector = Detector(vectors, mean_photo, frequencies=np.zeros(len(vectors)))
+    frequencies = detector.shares(detector.cosines(photos)).mean(axis=0)
+    np.savez_compressed(
+        EMBEDDINGS,
+        encoder=str(ENCODER),
+        prompts=prompts,
+        vectors=vectors,
+        mean_photo=mean_photo,
+        frequencies=frequencies,
+    )
     print(f"{len(prompts)} subjects, calibrated on {len(photos)} photos")
 
 

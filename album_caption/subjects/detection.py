@@ -24,18 +24,18 @@ RIVAL_KINDS = (
 
 SCALE = 100
 """Logits per unit of cosine. SigLIP2's own is about 112."""
-CONTEXT_SCALE = 50
-"""The same for a photo's context: gentler, so that dozens of subjects contribute to it."""
+MIN_REMAINING_SHARE = 0.3
+"""The least share that narrower terms compete for, lest one of them win where only the broader term matches."""
 
 # A logistic regression on the columns of `Detector.evidence`, which `benchmarks/subjects.py fit` prints.
-WEIGHTS = np.array([0.45, 0.15, 0.24, 4.75, -0.64], np.float32)
-BIAS = 1.03
+WEIGHTS = np.array([0.51, 11.3, 0.5, -0.78], np.float32)
+BIAS = 1.29
 MIN_RIVAL_LOG_ODDS = -1.4
 """A share of a fifth among the rivals. The regression was not fitted on weaker matches, and would overrate them."""
 
 MIN_CONFIDENCE = 0.6
 """The probability below which a subject is not reported."""
-MIN_NARROW_CONFIDENCE = 0.8
+MIN_NARROW_CONFIDENCE = 0.7
 """The probability that a narrower term needs to replace its broader one."""
 BATCH_SIZE = 256
 """Photos at a time, which keeps memory constant."""
@@ -76,19 +76,20 @@ def narrowest_sure(confidences: dict[str, float]) -> tuple[Detection, ...]:
 class Detector:
     """The vocabulary as arrays. Every result has a row for each photo and a column for each of `subjects`."""
 
-    def __init__(self, vectors: np.ndarray, frequencies: np.ndarray) -> None:
+    def __init__(self, vectors: np.ndarray, mean_photo: np.ndarray, frequencies: np.ndarray) -> None:
         self.subjects = visible_subjects()
         self.columns = {subject.tag: column for column, subject in enumerate(self.subjects)}
         self.vectors = vectors.astype(np.float32)
         self.frequencies = frequencies
         """Each subject's mean share of the background photos."""
-        # All prompts lie in a narrow cone. Seen from its middle, unrelated subjects have a cosine near 0.
+        # Prompts lie in one narrow cone and photos in another. Seen from each cone's middle, only the content is left.
+        self._mean_photo = mean_photo
         self.meanings = unit(self.vectors - self.vectors.mean(axis=0))
 
         kinds = np.array([subject.kind for subject in self.subjects])
         self.is_plain = kinds == "plain"
         self._rivals = [np.isin(kinds, group) for group in RIVAL_KINDS]
-        self._is_event = self._rivals[0]
+        self._is_event = np.array([subject.is_event for subject in self.subjects])
         self._narrower_to_broader = []
         for column, subject in reversed(list(enumerate(self.subjects))):
             if subject.broader:
@@ -103,16 +104,15 @@ class Detector:
         return confidences
 
     def evidence(self, photos: np.ndarray) -> np.ndarray:
-        """Return the five signs that a photo shows a subject, along a third axis."""
+        """Return the four signs that a photo shows a subject, along a third axis."""
         cosines = self.cosines(photos)
         rival_shares = self.rival_shares(cosines)
         signs = (
             # The margins keep one extreme softmax from outweighing the other signs.
             np.log((rival_shares + 0.001) / (1.01 - rival_shares)),
-            np.log(self.shares(cosines) + 1e-6),
+            unit(photos - self._mean_photo) @ self.meanings.T,
             # A rare subject needs a better match than a common one.
             np.log(self.frequencies + 2e-5),
-            self.coherence(cosines),
             # The scenery alone often suggests an activity that nobody is doing.
             self._is_event,
         )
@@ -133,24 +133,19 @@ class Detector:
         for rivals in self._rivals:
             competing = rivals | self.is_plain
             shares[:, competing] = softmax(SCALE * cosines[:, competing])
-        return self._add_narrower(shares)
-
-    def coherence(self, cosines: np.ndarray) -> np.ndarray:
-        """Return the cosine of each subject with the mean of the other subjects that the photo matches.
-
-        A true match has company: a photo of a gondola also matches "canal" and "boat". A fluke has none.
-        """
-        weights = softmax(CONTEXT_SCALE * cosines)
-        context = weights @ self.meanings
-        overlaps = context @ self.meanings.T
-        # Each subject's own part is taken out of the context, without building a context for each.
-        squared_lengths = (context**2).sum(axis=1, keepdims=True) - 2 * weights * overlaps + weights**2
-        return (overlaps - weights) / np.sqrt(squared_lengths.clip(1e-6))
+        # "A wedding" is no rival of "the newlyweds", so a broader term's own share is left out of the count.
+        return self._add_narrower(shares) / (1 - self._sum_broader(shares)).clip(MIN_REMAINING_SHARE)
 
     def _add_narrower(self, shares: np.ndarray) -> np.ndarray:
         totals = shares.T.copy()
         for narrower, broader in self._narrower_to_broader:
             totals[broader] += totals[narrower]
+        return totals.T
+
+    def _sum_broader(self, shares: np.ndarray) -> np.ndarray:
+        totals = np.zeros(shares.T.shape, shares.dtype)
+        for narrower, broader in reversed(self._narrower_to_broader):
+            totals[narrower] = totals[broader] + shares[:, broader]
         return totals.T
 
 
@@ -162,4 +157,4 @@ def visible_subjects() -> list[Subject]:
 @cache
 def load_detector() -> Detector:
     with np.load(EMBEDDINGS) as stored:
-        return Detector(stored["vectors"], stored["frequencies"])
+        return Detector(stored["vectors"], stored["mean_photo"], stored["frequencies"])

@@ -14,19 +14,28 @@ import numpy as np
 from album_caption.subjects.detection import BATCH_SIZE, Detection, load_detector
 from album_caption.subjects.vocabulary import lineage, load_vocabulary
 
-MIN_CONFIDENCE = 0.9
-"""The probability that a highlight needs."""
-REPEAT_WEIGHT = 0.7
-"""Log odds gained for each e-fold of supporting photos. Similar photos share mistakes, so they do not simply add up."""
-TYPICAL_SIZE = 25
-"""The photos in an album beyond which flukes become likelier, so that a highlight needs more support."""
+MIN_CONFIDENCE = 0.87
+"""The probability that a highlight needs. Those above it are true about 19 times in 20."""
+
+# The parts of a highlight's log odds, from a logistic regression on model-labelled highlights.
+BIAS = -0.65
+BEST_PHOTO_WEIGHT = 1.15
+"""For each unit of the surest photo's log odds."""
+REPEAT_WEIGHT = 1.25
+"""For each e-fold of supporting photos. Similar photos share their mistakes, so they do not simply add up."""
+SIZE_WEIGHT = -0.4
+"""For each e-fold of photos beyond `TYPICAL_SIZE`: the more photos, the likelier a fluke."""
+TYPICAL_SIZE = 20
+EVENT_WEIGHT = -0.8
+"""For an occasion or an activity, which claims more than a thing does."""
+
 BACKDROP_WEIGHT = 0.3
 """The salience of an everyday setting, as a share of what it would otherwise have."""
 MIN_NARROW_COVER = 0.4
 """The share of a broader term's photos that its narrower terms must account for to be told in its place."""
-SYNONYM_COSINE = 0.7
+SYNONYM_COSINE = 0.72
 """Two subjects whose meanings are this close are near-synonyms."""
-RELATED_COSINE = 0.4
+RELATED_COSINE = 0.45
 """Two subjects this close say the same thing if the same photos show them."""
 
 SCENE_KINDS = ("occasion", "activity", "setting")
@@ -81,17 +90,21 @@ def _sightings(detections: Sequence[tuple[Detection, ...]]) -> dict[str, dict[in
 
 
 def _pool(tag: str, confidences: dict[int, float], album_size: int) -> Highlight:
+    subject = load_vocabulary()[tag]
     best = min(max(confidences.values()), 0.999)
     count = sum(confidences.values())
-    chances = max(1, album_size / TYPICAL_SIZE)
-    odds = best / (1 - best) * (count / best / math.sqrt(chances)) ** REPEAT_WEIGHT
-    confidence = odds / (1 + odds)
+    log_odds = BIAS + BEST_PHOTO_WEIGHT * math.log(best / (1 - best))
+    log_odds += REPEAT_WEIGHT * math.log(count / best)
+    log_odds += SIZE_WEIGHT * math.log(max(1, album_size / TYPICAL_SIZE))
+    if subject.is_event:
+        log_odds += EVENT_WEIGHT
+    confidence = 1 / (1 + math.exp(-log_odds))
 
     detector = load_detector()
     # Below one photo in a thousand, the background is too small to tell frequencies apart.
     rarity = -math.log(detector.frequencies[detector.columns[tag]] + 0.001)
     salience = confidence * rarity * math.sqrt(count / album_size)
-    if load_vocabulary()[tag].is_backdrop:
+    if subject.is_backdrop:
         salience *= BACKDROP_WEIGHT
     return Highlight(tag, confidence, _surest_first(confidences), salience)
 
@@ -121,7 +134,7 @@ def _says_the_same(candidate: Highlight, told: Highlight) -> bool:
     detector = load_detector()
     cosine = detector.meanings[detector.columns[candidate.tag]] @ detector.meanings[detector.columns[told.tag]]
     shared_photos = set(candidate.photos) & set(told.photos)
-    if len(shared_photos) >= len(candidate.photos) / 2:
+    if len(shared_photos) > len(candidate.photos) / 2:
         return bool(cosine >= RELATED_COSINE)
     return bool(cosine >= SYNONYM_COSINE)
 

@@ -47,6 +47,12 @@ class Subject:
     months: tuple[int, ...] = ()
     """The months, from 1, in which that festival can be celebrated."""
 
+    @property
+    def is_event(self) -> bool:
+        """Whether this claims that something took place. A part of an occasion, such as "the newlyweds", does not."""
+        is_part = bool(self.broader) and not self.title
+        return self.kind == "activity" or (self.kind == "occasion" and not is_part)
+
 
 @cache
 def load_vocabulary() -> dict[str, Subject]:
