@@ -24,18 +24,20 @@ RIVAL_KINDS = (
 
 SCALE = 100
 """Logits per unit of cosine. SigLIP2's own is about 112."""
+PLAIN_HANDICAP = 0.02
+"""The cosine taken off each decoy, since "a town" or "tourists" is often true beside what is worth telling."""
 MIN_REMAINING_SHARE = 0.3
 """The least share that narrower terms compete for, lest one of them win where only the broader term matches."""
 
 # A logistic regression on the columns of `Detector.evidence`, which `benchmarks/subjects.py fit` prints.
-WEIGHTS = np.array([0.51, 11.3, 0.5, -0.78], np.float32)
-BIAS = 1.29
+WEIGHTS = np.array([0.37, 0.26, 12.25, 0.67, -1.26], np.float32)
+BIAS = 1.83
 MIN_RIVAL_LOG_ODDS = -1.4
 """A share of a fifth among the rivals. The regression was not fitted on weaker matches, and would overrate them."""
 
 MIN_CONFIDENCE = 0.6
 """The probability below which a subject is not reported."""
-MIN_NARROW_CONFIDENCE = 0.7
+MIN_NARROW_CONFIDENCE = 0.75
 """The probability that a narrower term needs to replace its broader one."""
 BATCH_SIZE = 256
 """Photos at a time, which keeps memory constant."""
@@ -104,22 +106,22 @@ class Detector:
         return confidences
 
     def evidence(self, photos: np.ndarray) -> np.ndarray:
-        """Return the four signs that a photo shows a subject, along a third axis."""
+        """Return the five signs that a photo shows a subject, along a third axis."""
         cosines = self.cosines(photos)
-        rival_shares = self.rival_shares(cosines)
         signs = (
-            # The margins keep one extreme softmax from outweighing the other signs.
-            np.log((rival_shares + 0.001) / (1.01 - rival_shares)),
+            _log_odds(self.rival_shares(cosines)),
+            # Where a subject of another kind explains the photo far better, this one may only resemble it.
+            _log_odds(self.shares(cosines)),
             unit(photos - self._mean_photo) @ self.meanings.T,
             # A rare subject needs a better match than a common one.
-            np.log(self.frequencies + 2e-5),
+            np.log(self.frequencies + 2e-4),
             # The scenery alone often suggests an activity that nobody is doing.
             self._is_event,
         )
         return np.stack(np.broadcast_arrays(*signs), axis=-1, dtype=np.float32)
 
     def cosines(self, photos: np.ndarray) -> np.ndarray:
-        return photos.astype(np.float32) @ self.vectors.T
+        return photos.astype(np.float32) @ self.vectors.T - PLAIN_HANDICAP * self.is_plain.astype(np.float32)
 
     def shares(self, cosines: np.ndarray, among: np.ndarray | slice = _ALL) -> np.ndarray:
         """Return each subject's share of a softmax over the columns `among`, with its narrower terms' shares."""
@@ -147,6 +149,11 @@ class Detector:
         for narrower, broader in reversed(self._narrower_to_broader):
             totals[narrower] = totals[broader] + shares[:, broader]
         return totals.T
+
+
+def _log_odds(shares: np.ndarray) -> np.ndarray:
+    # The margins keep one extreme softmax from outweighing the other signs.
+    return np.log((shares + 0.02) / (1.02 - shares))
 
 
 def visible_subjects() -> list[Subject]:

@@ -5,7 +5,7 @@ The constants were chosen on the tuning albums of `benchmarks/subjects.py`.
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -39,18 +39,23 @@ RELATED_COSINE = 0.45
 """Two subjects this close say the same thing if the same photos show them."""
 
 SCENE_KINDS = ("occasion", "activity", "setting")
-MIN_TOPIC_SUPPORT = 0.14
+MIN_TOPIC_SUPPORT = 0.17
 """The share of the photos' votes that a topic needs. Most of an album's votes go to the plain decoys."""
+SETTING_VOTE = 0.8
+"""The weight of a vote for a setting, which is less often the point of an album than an occasion is."""
 MIN_THING_COVER = 0.6
 """The share of the photos that must show an animal or a thing for the album to be about it."""
 THING_VOTE = 0.5
 """The vote of a photo that surely shows a thing, such as a cat or a birthday cake."""
 MIN_NARROW_SUPPORT = 0.5
 """The share of a topic's support that a narrower one needs to replace it."""
-MIN_RUNNER_UP_SUPPORT = 0.5
+MIN_RUNNER_UP_SUPPORT = 0.6
 """The share of the best topic's support that another needs to be a candidate too."""
-SUPPORT_SCALE = 0.15
+SUPPORT_SCALE = 0.18
 """The support at which a topic's confidence is 1 - 1/e."""
+
+ByPhoto = dict[str, dict[int, float]]
+"""For each tag, a number for each photo that supports it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +84,9 @@ def find_highlights(detections: Sequence[tuple[Detection, ...]]) -> list[Highlig
     return highlights
 
 
-def _sightings(detections: Sequence[tuple[Detection, ...]]) -> dict[str, dict[int, float]]:
+def _sightings(detections: Sequence[tuple[Detection, ...]]) -> ByPhoto:
     """Return each subject's confidence by photo. A photo of a Labrador shows a dog too."""
-    sightings: dict[str, dict[int, float]] = defaultdict(dict)
+    sightings: ByPhoto = defaultdict(dict)
     for photo, found in enumerate(detections):
         for detection in found:
             for tag in lineage(detection.tag):
@@ -141,8 +146,9 @@ def _says_the_same(candidate: Highlight, told: Highlight) -> bool:
 
 def find_topic(vectors: np.ndarray, detections: Sequence[tuple[Detection, ...]]) -> list[Highlight]:
     """Return what the photos as a whole may be about, best first. Each has a `title`, and a mixed dump has none."""
-    votes = _scene_votes(vectors)
-    _add_thing_votes(votes, detections)
+    sightings = _sightings(detections)
+    votes = _scene_votes(vectors, sightings.keys())
+    _add_thing_votes(votes, sightings, len(vectors))
     candidates = {}
     for tag, shares in votes.items():
         # One more photo that votes for nothing keeps a very small album from being too sure.
@@ -160,16 +166,20 @@ def find_topic(vectors: np.ndarray, detections: Sequence[tuple[Detection, ...]])
     return _with_compound(topics, candidates)
 
 
-def _scene_votes(vectors: np.ndarray) -> dict[str, dict[int, float]]:
-    """Let each photo share one vote among the scenes that have a title and the plain decoys."""
+def _scene_votes(vectors: np.ndarray, detected: Container[str]) -> ByPhoto:
+    """Let each photo share one vote among the scenes that have a title and the plain decoys.
+
+    Some scene always fits best, so only the votes for scenes that were also detected are returned.
+    """
     detector = load_detector()
-    votes: dict[str, dict[int, float]] = defaultdict(dict)
+    votes: ByPhoto = defaultdict(dict)
     for start in range(0, len(vectors), BATCH_SIZE):
         shares = detector.shares(detector.cosines(vectors[start : start + BATCH_SIZE]), among=_ballot())
         for row, column in np.argwhere(shares > 0.01).tolist():
             subject = detector.subjects[column]
-            if subject.title:
-                votes[subject.tag][start + row] = float(shares[row, column])
+            if subject.title and lineage(subject.tag)[-1] in detected:
+                weight = SETTING_VOTE if subject.kind == "setting" else 1
+                votes[subject.tag][start + row] = weight * float(shares[row, column])
     return votes
 
 
@@ -184,15 +194,15 @@ def _ballot() -> np.ndarray:
     return ballot
 
 
-def _add_thing_votes(votes: dict[str, dict[int, float]], detections: Sequence[tuple[Detection, ...]]) -> None:
+def _add_thing_votes(votes: ByPhoto, sightings: ByPhoto, album_size: int) -> None:
     """Let a thing vote for itself if most photos show it, and for the occasion that it is a sign of."""
     vocabulary = load_vocabulary()
-    for tag, confidences in _sightings(detections).items():
+    for tag, confidences in sightings.items():
         subject = vocabulary[tag]
         if subject.kind in SCENE_KINDS:
             continue
         topics = []
-        if subject.title and len(confidences) >= MIN_THING_COVER * len(detections):
+        if subject.title and len(confidences) >= MIN_THING_COVER * album_size:
             topics.append(tag)
         if subject.kind in ("food", "object"):
             topics += _occasions_by_class().get(subject.album_class, [])
