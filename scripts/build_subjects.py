@@ -1,6 +1,6 @@
-"""Rebuild resources/subjects/embeddings.npz: `python scripts/build_subjects.py BACKGROUND.npz ...`.
+"""Rebuild resources/subjects/embeddings.npz: `python scripts/build_subjects.py BACKGROUND ...`.
 
-Each BACKGROUND file holds `vectors`, the SigLIP2 embeddings of photos of all sorts, one a row.
+Each BACKGROUND is a folder of photos of all sorts, or an .npz file whose `vectors` are such photos' embeddings.
 Only new and changed prompts are embedded.
 """
 
@@ -9,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from album_caption import Photo, inspect
+from album_caption.models.embeddings import vectors_of
+from album_caption.models.protocol import by_photo, text_vectors
 from album_caption.models.specs import ENCODER
+from album_caption.options import MachineOptions
+from album_caption.session import SHARED
 from album_caption.subjects.detection import EMBEDDINGS, Detector, visible_subjects
-
-BATCH_SIZE = 16
 
 
 def embed_prompts(prompts: list[str]) -> np.ndarray:
@@ -23,28 +26,22 @@ def embed_prompts(prompts: list[str]) -> np.ndarray:
                 known = dict(zip(stored["prompts"].tolist(), stored["vectors"], strict=True))
     missing = [prompt for prompt in prompts if prompt not in known]
     if missing:
-        known.update(zip(missing, run_encoder(missing), strict=True))
+        known.update(zip(missing, text_vectors(missing, SHARED.models(MachineOptions())), strict=True))
     return np.array([known[prompt] for prompt in prompts], np.float16)
 
 
-def run_encoder(prompts: list[str]) -> list[np.ndarray]:
-    from huggingface_hub import snapshot_download
-
-    from album_caption.models.device import choose_hardware
-    from album_caption.models.encoder import TextEncoder
-
-    folder = snapshot_download(ENCODER.name, revision=ENCODER.revision, allow_patterns=list(ENCODER.files))
-    encoder = TextEncoder(Path(folder), choose_hardware("auto", precise=True))
-    vectors = []
-    for start in range(0, len(prompts), BATCH_SIZE):
-        vectors += encoder.embed(prompts[start : start + BATCH_SIZE])
-    return vectors
+def embed_background(path: Path) -> np.ndarray:
+    if path.suffix == ".npz":
+        return np.load(path)["vectors"]
+    photos = [photo for photo in inspect(path) if isinstance(photo, Photo)]
+    embeddings, _ = by_photo(photos, SHARED.models(MachineOptions()).embed_photos(photos))
+    return vectors_of(list(embeddings), embeddings)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("background", nargs="+", type=Path)
-    photos = np.concatenate([np.load(path)["vectors"] for path in parser.parse_args().background])
+    photos = np.concatenate([embed_background(path) for path in parser.parse_args().background])
 
     prompts = [subject.prompt for subject in visible_subjects()]
     vectors = embed_prompts(prompts)

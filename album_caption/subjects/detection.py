@@ -28,10 +28,13 @@ PLAIN_HANDICAP = 0.02
 """The cosine taken off each decoy, since "a town" or "tourists" is often true beside what is worth telling."""
 MIN_REMAINING_SHARE = 0.3
 """The least share that narrower terms compete for, lest one of them win where only the broader term matches."""
+MIN_FREQUENCY = 2e-4
+"""Added to each subject's share of the background, which has too few photos to show every subject."""
 
-# A logistic regression on the columns of `Detector.evidence`, which `benchmarks/subjects.py fit` prints.
-WEIGHTS = np.array([0.37, 0.26, 12.25, 0.67, -1.26], np.float32)
-BIAS = 1.83
+# A logistic regression on the signs of `Detector.evidence`, fitted to 750 model-labelled pairs of photo and subject.
+# `benchmarks/subjects.py --labels` fits it again on any albums.
+WEIGHTS = np.array([0.42, 0.23, 12.2, 0.66, -1.13], np.float32)
+BIAS = 1.54
 MIN_RIVAL_LOG_ODDS = -1.4
 """A share of a fifth among the rivals. The regression was not fitted on weaker matches, and would overrate them."""
 
@@ -114,13 +117,14 @@ class Detector:
             _log_odds(self.shares(cosines)),
             unit(photos - self._mean_photo) @ self.meanings.T,
             # A rare subject needs a better match than a common one.
-            np.log(self.frequencies + 2e-4),
+            np.log(self.frequencies + MIN_FREQUENCY),
             # The scenery alone often suggests an activity that nobody is doing.
             self._is_event,
         )
         return np.stack(np.broadcast_arrays(*signs), axis=-1, dtype=np.float32)
 
     def cosines(self, photos: np.ndarray) -> np.ndarray:
+        """Return each photo's cosine with each prompt, less the decoys' handicap."""
         return photos.astype(np.float32) @ self.vectors.T - PLAIN_HANDICAP * self.is_plain.astype(np.float32)
 
     def shares(self, cosines: np.ndarray, among: np.ndarray | slice = _ALL) -> np.ndarray:
@@ -145,6 +149,7 @@ class Detector:
         return totals.T
 
     def _sum_broader(self, shares: np.ndarray) -> np.ndarray:
+        """Return, for each subject, the sum of its broader terms' own shares."""
         totals = np.zeros(shares.T.shape, shares.dtype)
         for narrower, broader in reversed(self._narrower_to_broader):
             totals[narrower] = totals[broader] + shares[:, broader]

@@ -12,25 +12,25 @@ from functools import cache
 import numpy as np
 
 from album_caption.subjects.detection import BATCH_SIZE, Detection, load_detector
-from album_caption.subjects.vocabulary import lineage, load_vocabulary
+from album_caption.subjects.vocabulary import Subject, lineage, load_vocabulary
 
-MIN_CONFIDENCE = 0.87
+MIN_CONFIDENCE = 0.83
 """The probability that a highlight needs. Those above it are true about 19 times in 20."""
 
 # The parts of a highlight's log odds, from a logistic regression on model-labelled highlights.
-BIAS = -0.65
-BEST_PHOTO_WEIGHT = 1.15
+BIAS = -0.4
+BEST_PHOTO_WEIGHT = 0.95
 """For each unit of the surest photo's log odds."""
-REPEAT_WEIGHT = 1.25
+REPEAT_WEIGHT = 1.1
 """For each e-fold of supporting photos. Similar photos share their mistakes, so they do not simply add up."""
-SIZE_WEIGHT = -0.4
+SIZE_WEIGHT = -0.3
 """For each e-fold of photos beyond `TYPICAL_SIZE`: the more photos, the likelier a fluke."""
 TYPICAL_SIZE = 20
-EVENT_WEIGHT = -0.8
+EVENT_WEIGHT = -0.5
 """For an occasion or an activity, which claims more than a thing does."""
 
 BACKDROP_WEIGHT = 0.3
-"""The salience of an everyday setting, as a share of what it would otherwise have."""
+"""The salience of an everyday setting or thing, as a share of what it would otherwise have."""
 MIN_NARROW_COVER = 0.4
 """The share of a broader term's photos that its narrower terms must account for to be told in its place."""
 SYNONYM_COSINE = 0.72
@@ -39,7 +39,7 @@ RELATED_COSINE = 0.45
 """Two subjects this close say the same thing if the same photos show them."""
 
 SCENE_KINDS = ("occasion", "activity", "setting")
-MIN_TOPIC_SUPPORT = 0.17
+MIN_TOPIC_SUPPORT = 0.175
 """The share of the photos' votes that a topic needs. Most of an album's votes go to the plain decoys."""
 SETTING_VOTE = 0.8
 """The weight of a vote for a setting, which is less often the point of an album than an occasion is."""
@@ -69,12 +69,14 @@ class Highlight:
     """How much it deserves to be told. Comparable only within one result."""
 
 
-def find_highlights(detections: Sequence[tuple[Detection, ...]]) -> list[Highlight]:
+def find_highlights(
+    detections: Sequence[tuple[Detection, ...]], min_confidence: float = MIN_CONFIDENCE
+) -> list[Highlight]:
     """Return what is worth telling of one album or event, best first, given each photo's detections."""
     confirmed = {}
     for tag, confidences in _sightings(detections).items():
         highlight = _pool(tag, confidences, len(detections))
-        if highlight.confidence >= MIN_CONFIDENCE:
+        if highlight.confidence >= min_confidence:
             confirmed[tag] = highlight
 
     highlights: list[Highlight] = []
@@ -90,7 +92,8 @@ def _sightings(detections: Sequence[tuple[Detection, ...]]) -> ByPhoto:
     for photo, found in enumerate(detections):
         for detection in found:
             for tag in lineage(detection.tag):
-                sightings[tag][photo] = max(detection.confidence, sightings[tag].get(photo, 0))
+                if not load_vocabulary()[tag].is_named_only:
+                    sightings[tag][photo] = max(detection.confidence, sightings[tag].get(photo, 0))
     return dict(sightings)
 
 
@@ -195,7 +198,7 @@ def _ballot() -> np.ndarray:
 
 
 def _add_thing_votes(votes: ByPhoto, sightings: ByPhoto, album_size: int) -> None:
-    """Let a thing vote for itself if most photos show it, and for the occasion that it is a sign of."""
+    """Let a thing vote for itself if most photos show it, and for the scene that it is a sign of."""
     vocabulary = load_vocabulary()
     for tag, confidences in sightings.items():
         subject = vocabulary[tag]
@@ -204,21 +207,24 @@ def _add_thing_votes(votes: ByPhoto, sightings: ByPhoto, album_size: int) -> Non
         topics = []
         if subject.title and len(confidences) >= MIN_THING_COVER * album_size:
             topics.append(tag)
-        if subject.kind in ("food", "object"):
-            topics += _occasions_by_class().get(subject.album_class, [])
+        if scene := _scenes_by_class().get(subject.album_class):
+            # A lion is a sign of a zoo only if some photo looks like a zoo, but a wedding cake speaks for itself.
+            is_telltale = scene.kind == "occasion" and subject.kind in ("food", "object")
+            if is_telltale or scene.tag in sightings:
+                topics += lineage(scene.tag)
         for topic in topics:
             for photo, confidence in confidences.items():
                 votes[topic][photo] = max(THING_VOTE * confidence, votes[topic].get(photo, 0))
 
 
 @cache
-def _occasions_by_class() -> dict[str, list[str]]:
-    """Return the lineage of each occasion that has the name of its class, such as "birthday"."""
-    occasions = {}
+def _scenes_by_class() -> dict[str, Subject]:
+    """Return each scene that has the name of its class, such as "birthday" or "zoo"."""
+    scenes = {}
     for subject in load_vocabulary().values():
-        if subject.kind == "occasion" and subject.tag.lower() == subject.album_class:
-            occasions[subject.album_class] = lineage(subject.tag)
-    return occasions
+        if subject.title and subject.tag.lower() == subject.album_class:
+            scenes[subject.album_class] = subject
+    return scenes
 
 
 def _narrow(topic: Highlight, ranked: list[Highlight]) -> Highlight:

@@ -39,7 +39,7 @@ class Subject:
     """The class of classes.toml that this is evidence for, or ""."""
     is_solemn: bool = False
     is_backdrop: bool = False
-    """True for an everyday setting that says where something happened, but is no sight: a kitchen."""
+    """True for an everyday setting or thing that is seldom worth telling: a kitchen, a laptop."""
     is_named_only: bool = False
     """True if pictures cannot tell this from its broader term, so that only the owner's words can name it."""
     holiday: str = ""
