@@ -10,6 +10,7 @@ from album_caption.album import Person
 from album_caption.api.photos import Paths, inspect
 from album_caption.errors import AlbumError, UsageError
 from album_caption.identity.database import register_path, transaction
+from album_caption.options import MachineOptions
 from album_caption.photo import Photo, Skipped
 from album_caption.session import SHARED, Session
 
@@ -150,7 +151,7 @@ def _add(paths: Paths, exclude: Sequence[str], session: Session, *, again: bool 
     photos = [Photo(p.path, p.file, p.fingerprint, shots[p.fingerprint]) for p in photos if p.fingerprint in shots]
     for item in [
         *(item for item in read if isinstance(item, Skipped)),
-        *add_photos(photos, session.progress, again=again),
+        *add_photos(photos, session.uncached_models(MachineOptions()), again=again),
     ]:
         session.progress.note(f"skipped {item.file}: {item.reason}")
     return photos

@@ -70,7 +70,7 @@ class Casting:
         self._names, self._renamed = self._known.names, dict(self._known.aliases)
         listed = {self._spelled(region.name) for photo in photos for region in photo.metadata.people}
         known_names = sorted({*self._names.values(), *listed})
-        self._portrait = portrait(Path(viewer)) if viewer and is_photo_name(viewer) else None
+        self._portrait = portrait(Path(viewer), models) if viewer and is_photo_name(viewer) else None
         if viewer and self._portrait is None:
             self._viewer = match_name(viewer, known_names)
             if self._viewer not in listed:

@@ -7,6 +7,7 @@ import numpy as np
 
 from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.models import faces
+from album_caption.models.protocol import Models
 from album_caption.photo import Box, Photo
 from album_caption.photos.media import read_metadata
 
@@ -14,14 +15,14 @@ DOMINANT = 1.4
 """How many times as wide as the next a face must be, to be the one that a photo is of."""
 
 
-def portrait(path: Path) -> np.ndarray:
+def portrait(path: Path, models: Models) -> np.ndarray:
     """The encoding of the face that a photo is of."""
     faces.require()
     try:
         photo = Photo(path, path.name, read_metadata(str(path))[0])
     except UnreadableError as error:
         raise AlbumCaptionError(f"cannot read {path}: {error}") from error
-    (found,) = faces.faces_of([photo], faces.RECOGNISABLE)
+    (found,) = models.find_faces([photo], faces.RECOGNISABLE)
     if isinstance(found, UnreadableError):
         raise AlbumCaptionError(f"cannot read {path}: {found}")
     if doubt := whose_doubt([face.box for face in found]):

@@ -11,10 +11,10 @@ from album_caption.identity.database import transaction
 from album_caption.identity.grouping import group
 from album_caption.identity.register import Entry, Register, Trust
 from album_caption.models import faces
+from album_caption.models.protocol import Models
 from album_caption.photo import Box, Photo, Skipped
 from album_caption.photos.prefetch import chunks
 from album_caption.photos.regions import upright
-from album_caption.progress import Progress
 
 PHOTOS_PER_COMMIT = 4
 GROUPED_PIXELS = 30
@@ -23,7 +23,7 @@ LISTED_PHOTOS, LISTED_SHARE = 2, 0.6
 """A name without a region goes to a group that has this many of its photos, and this share, each way round."""
 
 
-def add_photos(photos: Sequence[Photo], progress: Progress, *, again: bool = False) -> list[Skipped]:
+def add_photos(photos: Sequence[Photo], models: Models, *, again: bool = False) -> list[Skipped]:
     """Photos scanned before are not opened again, so a killed scan resumes. `again` is for forgotten portraits."""
     with transaction(writes=True) as db:
         register = Register(db)
@@ -33,17 +33,15 @@ def add_photos(photos: Sequence[Photo], progress: Progress, *, again: bool = Fal
         for photo in (photo for photo in photos if photo.fingerprint not in new):
             register.note_photo(photo.fingerprint, photo.path)
     skipped = []
-    found = zip(new.values(), faces.faces_of(list(new.values()), faces.THOROUGH), strict=True)
-    with progress.task("Finding faces", len(new)) as advance:
-        for part in chunks(found, PHOTOS_PER_COMMIT):
-            with transaction(writes=True) as db:
-                for photo, result in part:
-                    if isinstance(result, UnreadableError):
-                        skipped.append(Skipped(photo.file, str(result)))
-                    else:
-                        Register(db).note_photo(photo.fingerprint, photo.path, result)
-                        Register(db).inherit(photo.fingerprint, photo.path)
-            advance(len(part))
+    found = zip(new.values(), models.find_faces(list(new.values()), faces.THOROUGH), strict=True)
+    for part in chunks(found, PHOTOS_PER_COMMIT):
+        with transaction(writes=True) as db:
+            for photo, result in part:
+                if isinstance(result, UnreadableError):
+                    skipped.append(Skipped(photo.file, str(result)))
+                else:
+                    Register(db).note_photo(photo.fingerprint, photo.path, result)
+                    Register(db).inherit(photo.fingerprint, photo.path)
     return skipped
 
 

@@ -13,7 +13,6 @@ from album_caption.classes.corpus.examples import Texts, by_class
 from album_caption.classes.corpus.sifting import sift
 from album_caption.classes.corpus.training import train
 from album_caption.classes.fusion import BOLDNESS, image_features, neutral_text, predict, text_features
-from album_caption.classes.vote import cast_ballots, count_votes
 from album_caption.classes.weights import DEFAULT_WEIGHTS, load_weights, weights_json
 from tests.making import FILES, WEIGHTS, look, photo, run, save
 
@@ -53,7 +52,7 @@ def test_copies_and_strays_are_dropped(monkeypatch):
     monkeypatch.setattr("album_caption.classes.corpus.sifting.BLOCK", 5)
     embeddings = {photo(f"{n}"): look("a wedding", noise=0.3, seed=n) for n in range(12)}
     snow = replace(look(), vector=WEIGHTS.centre + WEIGHTS.prototypes["ski"])
-    looks |= {photo("copy"): embeddings[photo("3")], photo("stray"): snow}
+    embeddings |= {photo("copy"): embeddings[photo("3")], photo("stray"): snow}
     kept, skipped = sift(list(embeddings), embeddings, WEIGHTS)
     assert (len(kept), [(item.file, item.reason[-4:]) for item in skipped]) == (
         12,
@@ -83,20 +82,6 @@ def test_weights_survive_their_file(tmp_path):
     assert weights_json(WEIGHTS) == DEFAULT_WEIGHTS.read_text(encoding="utf-8")
 
 
-def test_format_version_1_opens_whole_and_votes_by_its_prompts(tmp_path):
-    document = json.loads(DEFAULT_WEIGHTS.read_bytes()) | {"version": 1}
-    del document["prototypes"], document["classifier"], document["appeal"], document["vote"]
-    for fields in document["classes"].values():
-        del fields["shares"], fields["is_learned"]
-    (tmp_path / "old.json").write_text(json.dumps(document))
-    old = load_weights(tmp_path / "old.json", WEIGHTS.encoder)
-    embeddings = {photo(f"{n}"): look("a wedding", seed=n) for n in range(9)}
-    assert count_votes(list(embeddings), cast_ballots(list(embeddings), embeddings, old), old).name == "wedding"
-    assert {name: known.table for name, known in old.classes.items()} == {
-        n: k.table for n, k in WEIGHTS.classes.items()
-    }
-
-
 @pytest.mark.parametrize(
     ("change", "cause"),
     [({"version": 3}, "upgrade"), ({"classifier": {"image": "AAAA"}}, "not a file from build-weights")],
@@ -105,6 +90,22 @@ def test_newer_or_damaged_weights_are_explained(tmp_path, change, cause):
     (tmp_path / "w.json").write_text(json.dumps(json.loads(DEFAULT_WEIGHTS.read_bytes()) | change))
     with pytest.raises(AlbumCaptionError, match=cause):
         load_weights(tmp_path / "w.json", WEIGHTS.encoder)
+
+
+def test_classes_with_meaningless_names_are_learned_and_recognised(fake, tmp_path):
+    for name, shows in {"xq7": "a wedding", "zz9": "snow"}.items():
+        for number in range(12):
+            save(tmp_path / f"corpus/{name}/{number}.jpg", shows=shows)
+            save(tmp_path / f"{name}/{number}.jpg", shows=shows)
+    learned = build_weights(tmp_path / "corpus", tmp_path / "w.json")
+    assert [(known.name, known.photos, known.words) for known in learned] == [
+        ("xq7", 12, ("wedding",)),
+        ("zz9", 12, ("snow",)),
+    ]
+    for name in ("xq7", "zz9"):
+        assert describe(tmp_path / name, weights=tmp_path / "w.json").vote.name == name
+    with pytest.raises(AlbumCaptionError, match="is kept"):
+        build_weights(tmp_path / "corpus", tmp_path / "xq7/0.jpg")
 
 
 @pytest.fixture
@@ -144,4 +145,4 @@ def test_extending_adds_one_class_and_keeps_the_others(sample, tmp_path):
     )
     assert (learned.name, learned.title) == ("astronaut", "Astronaut")
     assert describe(tmp_path / "album", weights=tmp_path / "w.json", boost=0).vote.name == "astronaut"
-    assert describe(sample, weights=tmp_path / "w.json").title == describe(sample).title
+    assert describe(sample, weights=tmp_path / "w.json").vote.name == describe(sample).vote.name

@@ -15,7 +15,7 @@ def test_events_count_once_whatever_their_size():
     for trip, (subject, year, count) in enumerate(shown):
         photos = tuple(photo(f"f{trip}/{n}.jpg", year and datetime(year, 5, trip + 1)) for n in range(count))
         events.append(Event("", trip, photos))
-        looks |= {item: look(prompts.get(subject, "a pet cat or dog at home")) for item in voters(events[-1])}
+        embeddings |= {item: look(prompts.get(subject, "a pet cat or dog at home")) for item in voters(events[-1])}
     assert len(embeddings) == VOTERS + 4 * 8
     periods = interests_of(events, embeddings, WEIGHTS)
     assert [(p.year, p.events, p.unknown, [(c.name, c.share) for c in p.classes]) for p in periods] == [

@@ -13,26 +13,18 @@ def own_register(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shoot(tmp_path, monkeypatch):
-    """Makes a file in which the detector finds these made-up people, from left to right."""
-    planted = {}
-
-    def faces_of(paths, search):
-        shoot.searched += [(path.name, search) for path in paths]
-        return (planted[path.name] for path in paths)
+def shoot(tmp_path, monkeypatch, fake):
+    """Makes a file in which the fake models find these made-up people, from left to right."""
 
     def shoot(file, *people):
-        path, seed = save(tmp_path / file), 10 * len(planted)
-        boxes = [Box((index + 0.5) / len(people), 0.5, 0.2, 0.2) for index in range(len(people))]
-        encodings = [
-            np.asarray(who if isinstance(who, np.ndarray) else encoding(who, seed + n)) for n, who in enumerate(people)
-        ]
-        planted[path.name] = tuple(
-            faces.Face(box, 100, tuple(e.tolist())) for box, e in zip(boxes, encodings, strict=True)
-        )
+        path, seed = save(tmp_path / file), 10 * len(fake.faces)
+        found = []
+        for index, who in enumerate(people):
+            box = Box((index + 0.5) / len(people), 0.5, 0.2, 0.2)
+            numbers = who if isinstance(who, np.ndarray) else encoding(who, seed + index)
+            found.append(faces.Face(box, 100, tuple(numbers.tolist())))
+        fake.faces[path.name] = tuple(found)
         return path
 
-    shoot.searched = []
-    monkeypatch.setattr(faces, "faces_of", faces_of)
     monkeypatch.setattr(faces, "is_installed", lambda: True)
     return shoot

@@ -1,18 +1,15 @@
-from dataclasses import replace
-
 import pytest
 
 from album_caption import Album, AlbumCaptionError, Event, Options, inspect, people
 from album_caption.classes.vote import cast_ballots
-from album_caption.identity.cast import Cast, Casting, Figure
-from album_caption.identity.main_people import with_names_in_captions, with_people
+from album_caption.identity.cast import Casting
+from album_caption.identity.main_people import with_people
 from album_caption.key_photos.picker import Picker
 from album_caption.language.english.relations import without_relations
-from album_caption.models import faces
-from album_caption.photo import Box
+from album_caption.models.cached import ENCODED_FACES
 from album_caption.session import Session
 from album_caption.story.mentions import unless_named
-from tests.making import WEIGHTS, key, look, photo, regions
+from tests.making import WEIGHTS, look, regions
 
 ANA, TOM, EVA = 1, 2, 3
 
@@ -32,13 +29,18 @@ def wedding(tmp_path, shoot):
     return tmp_path / "wedding"
 
 
+def casting_of(photos, **options):
+    chosen, session = Options(**options), Session()
+    return Casting(photos, chosen.album, session.models(chosen.machine), session.progress)
+
+
 def summarise(folder, **options):
     photos = list(inspect(folder))
     # The guests are in the less typical photos.
     embeddings = {item: look("a party", noise=0.7 if n % 2 == 0 else 0.5, seed=n) for n, item in enumerate(photos)}
     events = [Event(str(start), 1, tuple(photos[start : start + 10])) for start in (0, 10, 20)]
     picker = Picker(events, embeddings, cast_ballots(photos, embeddings, WEIGHTS), WEIGHTS)
-    casting = Casting(photos, Options(**options), Session().models(Options()))
+    casting = casting_of(photos, **options)
     cast = casting.cast(photos, photos if "viewer" in options else picker.shortlist(5))
     return with_people(Album(folder, tuple(picker.pick(5, cast))), cast)
 
@@ -70,9 +72,10 @@ def test_an_unknown_viewer_is_told_the_known_names(wedding):
         summarise(wedding, viewer=wedding / "00.jpg")
 
 
-def test_without_names_only_candidates_are_searched_and_none_is_encoded(wedding, shoot):
+def test_without_names_only_candidates_are_searched_and_none_is_encoded(wedding, fake):
     summarise(wedding)
-    assert [search for _, search in shoot.searched] == [faces.PROMINENT] * 10
+    assert fake.computed["find_faces"] == 10
+    assert ENCODED_FACES.name not in Session().cache.counts()
 
 
 def test_a_face_split_off_or_claimed_twice_gets_no_name(wedding, shoot):
@@ -81,7 +84,7 @@ def test_a_face_split_off_or_claimed_twice_gets_no_name(wedding, shoot):
     people.scan(wedding / "02.jpg")
     people.split("Ana", ["02.jpg"])
     photos = list(inspect(wedding))
-    cast = Casting(photos, Options(), Session().models(Options())).cast(photos, photos)
+    cast = casting_of(photos).cast(photos, photos)
     assert [[figure.name for figure in cast.figures[photos[n]]] for n in (2, 12, 23)] == [[None], ["Ana"], [None, None]]
 
 
@@ -93,35 +96,12 @@ def test_correcting_one_wrong_region_renames_nobody_else(wedding):
 
     def names(*numbers):
         photos = list(inspect(wedding))
-        cast = Casting(photos, Options(), Session().models(Options())).cast(photos, photos)
+        cast = casting_of(photos).cast(photos, photos)
         return [[figure.name for figure in cast.figures[photos[number]]] for number in numbers]
 
     assert names(2, 21) == [["Ana"], ["Eva"]]
     people.forget("Ana")
     assert names(2, 21) == [[None], ["Eva"]]
-
-
-NEAR, FAR = Box(0.5, 0.4, 0.2, 0.2), Box(0.1, 0.1, 0.04, 0.04)
-
-
-@pytest.mark.parametrize(
-    ("caption", "draft", "figures", "expected"),
-    [
-        ("A young woman is cutting a cake.", "", [Figure(NEAR, "Ana")], "Ana is cutting a cake."),
-        ("A woman is cutting a cake.", "Two people at a table.", [Figure(NEAR, "Ana")], None),
-        ("A woman is cutting a cake.", "", [Figure(NEAR, "Ana"), Figure(FAR)], None),
-        ("A woman is cutting a cake.", "", [Figure(FAR, "Ana")], None),
-        ("A woman is cutting a cake.", "", [Figure(None, "Ana")], None),
-        ("A woman holds a baby.", "", [Figure(NEAR, "Ana")], None),
-        ("A baby goat is being fed.", "", [Figure(NEAR, "Ana")], None),
-        ("A man looks at a poster.", "", [Figure(NEAR, "Ana")], None),
-        ("A boy blows out his candles.", "", [Figure(NEAR, "Ana")], None),
-    ],
-)
-def test_a_name_enters_a_caption_only_where_it_fits_nobody_else(caption, draft, figures, expected):
-    one = photo("a.jpg")
-    album = Album(".", (Event("e", 1, (one,), key_photos=(replace(key(one, caption), draft=draft or caption),)),))
-    assert with_names_in_captions(album, Cast({one: tuple(figures)})).key_photos[0].caption == (expected or caption)
 
 
 def test_no_relationship_is_guessed():

@@ -29,15 +29,15 @@ def test_people_are_grouped_across_albums(albums):
     assert summary(people.scan([albums / "0", albums / "1"])) == [(1, None, "0124"), (2, None, "13"), (3, None, "4")]
 
 
-def test_names_survive_reruns_new_photos_a_move_and_a_deleted_cache(albums, shoot, tmp_path):
+def test_names_survive_reruns_new_photos_a_move_and_a_deleted_cache(albums, shoot, tmp_path, fake):
     people.scan(albums)
     people.name(2, " Tom  Lima ")
-    shutil.rmtree(tmp_path / "cache")
+    SHARED.cache.path.unlink()
     shoot("library/7.jpg", 2, 3)
-    shoot.searched.clear()
+    fake.computed.clear()
     moved = albums.rename(tmp_path / "moved")
     assert summary(people.scan(moved)) == [(1, None, "0124"), (2, "Tom Lima", "137"), (3, None, "47")]
-    assert [name for name, _ in shoot.searched] == ["7.jpg"]
+    assert fake.computed["find_faces"] == 1
     assert all("moved" in file for file in people.known("tom")[0].files)
 
 

@@ -21,15 +21,15 @@ def session():
     return Session()
 
 
-def test_the_first_region_is_the_look(session):
-    models, (cat,) = session.models(Options()), inspect(FILES / "cat.jpg")
-    np.testing.assert_allclose(models.regions([cat])[0][cat][0], models.look([cat])[0][cat].vector, atol=1e-3)
+def test_the_first_region_is_the_embedding(session):
+    models, (cat,) = session.models(Options().machine), inspect(FILES / "cat.jpg")
+    np.testing.assert_allclose(next(models.embed_regions([cat]))[0], next(models.embed_photos([cat])).vector, atol=1e-3)
 
 
 def test_names_are_told_from_things(session):
     names = ["Ana", "rose", "grandma", "lisbontrip", "Nice", "grand canyon", "yellowstone", "summer2019", "tuesday"]
     things = ["cat", "Sunset", "Golden Hour", "catsofinstagram", "StreetFood", "morning coffee"]
-    assert find_names(names + things, lambda tags: meanings_of(tags, session.models(Options()))) == set(names)
+    assert find_names(names + things, lambda tags: meanings_of(tags, session.models(Options().machine))) == set(names)
 
 
 def test_tags_are_learned_and_printed(session, tmp_path):

@@ -6,18 +6,18 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
-from album_caption import Album, AlbumCaptionError, Event, Skipped
+from album_caption import Album, AlbumCaptionError, Event, Skipped, inspect
 from album_caption.api.tags import learn_tags, suggest_tags
-from album_caption.facts import Place
+from album_caption.facts import Place, Tag, TagKind
 from album_caption.learn.tags import tagger as tagging
-from album_caption.learn.tags.album import add_learned_tags
+from album_caption.learn.tags.album import learned_tags
 from album_caption.learn.tags.posts import Post, _text_and_tags, read_posts
 from album_caption.learn.tags.tagger import TAGGER, Tagger, choose_posts
 from album_caption.learn.taste.recommender import Taste
 from album_caption.sheets import Row
 from album_caption.story.hashtags import as_hashtags
-from tests.learn.learning import Imagined, posts_file
-from tests.making import key, photo, save, xmp
+from tests.learn.learning import WordModels, fake_session, posts_file, shoot
+from tests.making import key, photo, xmp
 
 OWN = {"dog": ["walkies"], "cake": ["treat", "Ana"], "beach": ["Lisbon", "treat"]}
 POSTS = [(f"{thing}_{index}.jpg", tags) for thing, tags in OWN.items() for index in range(12)]
@@ -26,26 +26,26 @@ POSTS = [(f"{thing}_{index}.jpg", tags) for thing, tags in OWN.items() for index
 @pytest.fixture(scope="module")
 def tagger(tmp_path_factory):
     source = posts_file(tmp_path_factory.mktemp("posts") / "posts.jsonl", POSTS)
-    learn_tags(source, source.with_name("tagger"), not_names=["#Walkies"], session=Imagined())
+    learn_tags(source, source.with_name("tagger"), not_names=["#Walkies"], session=fake_session())
     return source.with_name("tagger")
 
 
 def album_of(tmp_path, *things, **fields):
-    photos = tuple(photo(f"{thing}_new{index}.jpg") for index, thing in enumerate(things))
+    photos = tuple(inspect([shoot(tmp_path / f"{thing}_new{index}.jpg") for index, thing in enumerate(things)]))
     keys = tuple(key(one, thing) for one, thing in zip(photos, things, strict=True))
     return Album(tmp_path, (Event("1", 1, photos, key_photos=keys),), **fields)
 
 
 def posts_in(path):
-    session = Imagined()
+    session = fake_session()
     posts, skipped = read_posts(path, (), session.cache, session.progress)
     return [(post.photo.path.name, post.text, post.tags) for post in posts], skipped
 
 
 def test_private_tags_are_learned_from_three_dozen_photos(tagger, tmp_path):
     for thing in ("dog", "cake", "train"):
-        save(tmp_path / f"{thing}_new.jpg")
-    cake, dog, train = suggest_tags(tmp_path, tagger, top=2, session=Imagined())
+        shoot(tmp_path / f"{thing}_new.jpg")
+    cake, dog, train = suggest_tags(tmp_path, tagger, top=2, session=fake_session())
     assert {scored.tag for scored in cake.tags} == {"treat", "Ana"}
     assert dog.tags[0].tag == "walkies"
     assert dog.tags[0].score > 0.5 > dog.tags[1].score
@@ -53,63 +53,59 @@ def test_private_tags_are_learned_from_three_dozen_photos(tagger, tmp_path):
 
 
 def test_new_default_weights_do_not_change_a_saved_tagger(tagger, tmp_path, monkeypatch):
-    save(tmp_path / "dog_new.jpg")
-    before = list(suggest_tags(tmp_path, tagger, session=Imagined()))
+    shoot(tmp_path / "dog_new.jpg")
+    before = list(suggest_tags(tmp_path, tagger, session=fake_session()))
     for module in ("attention.content", "tags.network"):
-        monkeypatch.setattr(f"album_caption.library.{module}.usual_centres", lambda: torch.ones(2, 768))
-    assert list(suggest_tags(tmp_path, tagger, session=Imagined())) == before
+        monkeypatch.setattr(f"album_caption.learn.{module}.usual_centres", lambda: torch.ones(2, 768))
+    assert list(suggest_tags(tmp_path, tagger, session=fake_session())) == before
 
 
 @pytest.mark.parametrize("layers", [0, 1, 2])
 def test_the_text_decides_where_the_photos_are_alike(tmp_path, layers):
     kinds = {"work": "meeting with clients", "play": "lazy weekend"}
     posts = [(f"dog_{tag}{i}.jpg", [tag], f"{text} {i}") for tag, text in kinds.items() for i in range(10)]
-    learn_tags(posts_file(tmp_path / "old.jsonl", posts), tmp_path / "tagger", layers=layers, session=Imagined())
+    learn_tags(posts_file(tmp_path / "old.jsonl", posts), tmp_path / "tagger", layers=layers, session=fake_session())
     new = posts_file(tmp_path / "new.jsonl", [("dog_new.jpg", [], text) for text in ("weekend", "clients")])
-    assert [s.tags[0].tag for s in suggest_tags(new, tmp_path / "tagger", session=Imagined())] == ["play", "work"]
+    assert [s.tags[0].tag for s in suggest_tags(new, tmp_path / "tagger", session=fake_session())] == ["play", "work"]
 
 
-def test_photos_without_any_text_are_captioned_only_for_attention(tagger, tmp_path, monkeypatch):
-    session, captioned = Imagined(), []
-    monkeypatch.setattr(session, "write", lambda jobs, rough: captioned.extend(jobs) or Imagined().write(jobs, rough))
-    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger", session=session)
-    assert len(list(suggest_tags(tagger.parent, tmp_path / "tagger", session=session))) == len(POSTS)
-    assert not captioned
-    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger", layers=1, session=session)
-    assert len(captioned) == len(POSTS)
+def test_photos_without_any_text_are_captioned_only_for_attention(tagger, tmp_path, fake):
+    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger")
+    assert len(list(suggest_tags(tagger.parent, tmp_path / "tagger"))) == len(POSTS)
+    assert not fake.computed["caption"]
+    learn_tags(tagger.with_name("posts.jsonl"), tmp_path / "tagger", layers=1)
+    assert fake.computed["caption"] == len(POSTS)
 
 
 def test_the_same_photos_in_another_order_give_the_same_file(tagger, tmp_path):
     lines = tagger.with_name("posts.jsonl").read_text().splitlines()
     tagger.with_name("reversed.jsonl").write_text("\n".join(reversed(lines)))
-    learn_tags(tagger.with_name("reversed.jsonl"), tmp_path / "again", not_names=["walkies"], session=Imagined())
+    learn_tags(tagger.with_name("reversed.jsonl"), tmp_path / "again", not_names=["walkies"], session=fake_session())
     assert (tmp_path / "again").read_bytes() == tagger.read_bytes()
 
 
 def test_an_album_gets_only_the_tags_that_are_sure(tagger, tmp_path):
-    def tags(*things, most=10, own=("pet",)):
-        return add_learned_tags(album_of(tmp_path, *things, tags=own), Tagger.load(tagger), Imagined(), most).tags
+    def tags(*things):
+        return learned_tags(album_of(tmp_path, *things), Tagger.load(tagger), WordModels())
 
-    assert tags("dog", "dog", "train") == ("pet", "walkies")
-    assert tags("train", "train") == tags("dog", *["train"] * 7) == ("pet",)
-    assert tags("dog", own=("Walkies",)) == ("Walkies",)
-    assert tags("dog", own=tuple("abcd"), most=3) == ("a", "b", "walkies")
-    assert tags("dog", most=0) == ()
+    assert tags("dog", "dog", "train") == (Tag("walkies"),)
+    assert tags("train", "train") == tags("dog", *["train"] * 7) == ()
 
 
 def test_a_name_or_place_is_added_only_where_the_metadata_says_it(tagger, tmp_path):
     album, learned = album_of(tmp_path, "cake", "beach"), Tagger.load(tagger)
-    assert add_learned_tags(replace(album, people=("Diana",)), learned, Imagined(), 10).tags == ("treat",)
+    assert learned_tags(replace(album, people=("Diana",)), learned, WordModels()) == (Tag("treat"),)
     known = replace(album, place=Place("Lisbon"), people=("Ana Silva",))
-    assert set(add_learned_tags(known, learned, Imagined(), 10).tags) == {"treat", "Ana", "Lisbon"}
+    names = {Tag(name, TagKind.POSSIBLE_NAME) for name in ("Ana", "Lisbon")}
+    assert set(learned_tags(known, learned, WordModels())) == {Tag("treat"), *names}
 
 
 def test_an_unknown_word_counts_as_a_name_and_the_user_can_add_others(tagger, tmp_path):
     source = tagger.with_name("posts.jsonl")
-    learned = learn_tags(source, tmp_path / "tagger", names=["treat"], session=Imagined())
+    learned = learn_tags(source, tmp_path / "tagger", names=["treat"], session=fake_session())
     assert set(learned.names) == {"walkies", "treat", "Ana", "Lisbon"}
     with pytest.raises(AlbumCaptionError, match="has the tag 'typo'"):
-        learn_tags(source, tmp_path / "tagger", names=["typo"], session=Imagined())
+        learn_tags(source, tmp_path / "tagger", names=["typo"], session=fake_session())
 
 
 def test_a_folder_teaches_its_embedded_and_sidecar_keywords(tmp_path):
@@ -117,9 +113,9 @@ def test_a_folder_teaches_its_embedded_and_sidecar_keywords(tmp_path):
         return xmp(f"<dc:subject><rdf:Bag>{''.join(f'<rdf:li>{w}</rdf:li>' for w in words)}</rdf:Bag></dc:subject>")
 
     for name, words in (("dog_1", ["#walkies"]), ("dog_2", ["Walkies", "park"]), ("dog_3", ["walkies"])):
-        save(tmp_path / f"{name}.jpg").with_suffix(".xmp").write_text(keywords(*words))
-    save(tmp_path / "cake_1.jpg")
-    learned = learn_tags(tmp_path, tmp_path / "tagger", session=Imagined())
+        shoot(tmp_path / f"{name}.jpg").with_suffix(".xmp").write_text(keywords(*words))
+    shoot(tmp_path / "cake_1.jpg")
+    learned = learn_tags(tmp_path, tmp_path / "tagger", session=fake_session())
     assert (learned.photos, learned.tags) == (3, {"walkies": 3, "park": 1})
 
 
@@ -133,7 +129,7 @@ def test_a_folder_teaches_its_embedded_and_sidecar_keywords(tmp_path):
     ],
 )
 def test_labels_are_read_as_people_save_them(tmp_path, name, text, encoding):
-    save(tmp_path / "in/a.jpg")
+    shoot(tmp_path / "in/a.jpg")
     (tmp_path / name).write_bytes(text.encode(encoding))
     assert posts_in(tmp_path / name) == ([("a.jpg", "Café", ("sun", "blue sky"))], [])
 
@@ -156,14 +152,14 @@ def test_a_sample_of_a_large_source_keeps_the_rare_tags(monkeypatch):
 )
 def test_too_little_to_learn_from_is_an_error(tmp_path, posts, message):
     with pytest.raises(AlbumCaptionError, match=message):
-        learn_tags(posts_file(tmp_path / "a.jsonl", posts), tmp_path / "tagger", session=Imagined())
+        learn_tags(posts_file(tmp_path / "a.jsonl", posts), tmp_path / "tagger", session=fake_session())
     assert not (tmp_path / "tagger").exists()
 
 
 def test_another_file_is_never_replaced(tagger):
     source = tagger.with_name("posts.jsonl")
     with pytest.raises(AlbumCaptionError, match="is kept"):
-        learn_tags(source, source, session=Imagined())
+        learn_tags(source, source, session=fake_session())
     assert json.loads(source.read_text().splitlines()[0])["file"] == "dog_0.jpg"
 
 
@@ -198,7 +194,7 @@ def test_hashtags_may_touch_each_other_and_symbols():
 @pytest.mark.parametrize("pattern", ["Private", "2019/private/", "*b.jpg"])
 def test_a_list_leaves_out_what_is_excluded(tmp_path, pattern):
     for file in ("2019/a.jpg", "2019/Private/b.jpg"):
-        save(tmp_path / file)
+        shoot(tmp_path / file)
     (tmp_path / "t.csv").write_text("file,tags,tags\n2019/a.jpg,sea,sun\n2019/Private/b.jpg,bed\n")
-    posts, _ = read_posts(tmp_path / "t.csv", [pattern], Imagined().cache, Imagined().progress)
+    posts, _ = read_posts(tmp_path / "t.csv", [pattern], fake_session().cache, fake_session().progress)
     assert [post.tags for post in posts] == [("sea", "sun")]

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from album_caption import AlbumCaptionError
+from album_caption import AlbumCaptionError, Session
 from album_caption.api.recommend import learn_taste, recommend
 from album_caption.learn.taste.albums import SAMPLE
 from album_caption.learn.taste.likes import read_likes
 from album_caption.learn.taste.times import read_times
-from tests.learn.learning import Imagined, Notes
-from tests.making import save
+from album_caption.progress import NoteKeeper, Progress
+from tests.learn.learning import fake_session, shoot
 
 ALBUMS = {
     "2019/Walk": "dog",
@@ -25,12 +25,12 @@ MOMENT = datetime(2015, 10, 24, 19, 30, tzinfo=UTC).timestamp()
 @pytest.fixture
 def library(tmp_path):
     for index, (name, thing) in enumerate(ALBUMS.items()):
-        save(tmp_path / "library" / name / f"{thing}_{index}.jpg")
+        shoot(tmp_path / "library" / name / f"{thing}_{index}.jpg")
     return tmp_path / "library"
 
 
 def ranked(library, liked, taste=None):
-    results = recommend(library, liked, taste, session=Imagined())
+    results = recommend(library, liked, taste, session=fake_session())
     return [tuple(Path(path).relative_to(library).as_posix() for path in (r.album, r.because)) for r in results]
 
 
@@ -60,24 +60,24 @@ def test_a_liked_album_is_never_returned_however_it_is_named(library, monkeypatc
 def test_likes_teach_what_content_cannot_and_new_albums_still_rank(library, tmp_path):
     likes = likes_file(tmp_path / "likes.csv", *[["2019/Walk", "Railway"], ["Party", "Coast"]] * 40)
     for name in ("taste", "again"):
-        learned = learn_taste(likes, library, tmp_path / name, session=Imagined())
+        learned = learn_taste(likes, library, tmp_path / name, session=fake_session())
     assert (learned.users, learned.likes, learned.albums) == (80, 160, 4)
     assert (tmp_path / "taste").read_bytes() == (tmp_path / "again").read_bytes()
-    save(library / "Added/train_9.jpg")
+    shoot(library / "Added/train_9.jpg")
     assert ranked(library, "2019/Walk", tmp_path / "taste")[0][0] == "Railway"
     assert ranked(library, "Party", tmp_path / "taste")[0][0] == "Coast"
     assert ranked(library, "Added", tmp_path / "taste")[0][0] == "Railway"
 
 
-def test_a_large_album_is_sampled_and_a_broken_one_left_out(library):
+def test_a_large_album_is_sampled_and_a_broken_one_left_out(library, fake):
     for index in range(40):
-        save(library / f"Large/{'dog' if index < 30 else 'boat'}_{index}.jpg")
+        shoot(library / f"Large/{'dog' if index < 30 else 'boat'}_{index}.jpg")
     (library / "Broken").mkdir()
     (library / "Broken/dog_0.jpg").write_text("no photo")
-    session = Imagined()
+    session = Session(NoteKeeper(Progress()))
     results = recommend(library, "Large", session=session)
     assert {Path(result.album).name for result in results[:2]} == {"Walk", "Puppy"}
-    assert len(session.looked_at) == SAMPLE + len(ALBUMS) == SAMPLE + len(results)
+    assert (fake.computed["embed_photos"], len(results)) == (SAMPLE, len(ALBUMS))
     assert "Broken/dog_0.jpg" in session.progress.notes[0]
     with pytest.raises(AlbumCaptionError, match="no readable photos"):
         ranked(library, "Broken")
@@ -86,7 +86,7 @@ def test_a_large_album_is_sampled_and_a_broken_one_left_out(library):
 def test_likes_are_read_as_a_spreadsheet_saves_them(tmp_path):
     rows = ["Time;User;Album", "25.10.2015 08:00;Zoë;trips\\café\\", "24.10.2015 9:00;zoë;7", "1.11.2015;Bo;Gone"]
     (tmp_path / "likes.csv").write_bytes("\r\n".join([*rows, rows[1]]).encode("cp1252"))
-    progress = Notes()
+    progress = fake_session().progress
     assert read_likes(tmp_path / "likes.csv", ["007", "Trips/Cafe\u0301"], progress) == [["007", "Trips/Cafe\u0301"]]
     assert "line 4: the library has no album 'Gone'" in progress.notes[0]
 
@@ -96,7 +96,7 @@ def test_likes_are_read_as_a_spreadsheet_saves_them(tmp_path):
 )
 def test_likes_that_teach_nothing_are_an_error(library, tmp_path, histories, message):
     with pytest.raises(AlbumCaptionError, match=message):
-        learn_taste(likes_file(tmp_path / "likes.csv", *histories), library, tmp_path / "taste", session=Imagined())
+        learn_taste(likes_file(tmp_path / "likes.csv", *histories), library, tmp_path / "taste", session=fake_session())
 
 
 @pytest.mark.parametrize(
@@ -140,4 +140,4 @@ def test_a_compact_or_abbreviated_date_is_a_date(text):
 def test_users_that_a_spreadsheet_has_rounded_are_not_merged(tmp_path):
     (tmp_path / "likes.csv").write_text("user,album,time\n1.23457E+17,a,2024-01-01\n")
     with pytest.raises(AlbumCaptionError, match="line 2: a spreadsheet has rounded the user"):
-        read_likes(tmp_path / "likes.csv", ["a"], Notes())
+        read_likes(tmp_path / "likes.csv", ["a"], fake_session().progress)

@@ -64,7 +64,8 @@ def test_a_photo_without_details_matches_nothing(library):
 
 
 def test_word_scores_are_cosines_of_tf_idf_vectors(library):
-    method = Details(Session().models(Options()))
+    session = Session()
+    method = Details(session.models(Options().machine), session.cache, session.progress)
     index = open_index(library, (), method)
     has = np.zeros((len(index.rows), WORDS))
     np.put_along_axis(has, index.rows, 1, axis=1)

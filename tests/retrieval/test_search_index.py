@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from album_caption import AlbumCaptionError, Skipped
+from album_caption import AlbumCaptionError, Session, Skipped, describe
 from album_caption.api.search import search, similar
 from album_caption.cache import Cache
 from album_caption.models.embeddings import Embedding
-from album_caption.models.protocol import Models
+from album_caption.photos.media import read_photo_frames
 from album_caption.retrieval import meaning
 from album_caption.vectors import unit
+from tests.fake_models import FakeModels
 from tests.making import WEIGHTS, imported_by, run, save
 
 RED, ORANGE, GREEN, BLUE = (250, 0, 0), (250, 90, 0), (0, 250, 0), (0, 0, 250)
@@ -37,26 +38,31 @@ def film(path, colour):
     return path
 
 
+class ColourModels(FakeModels):
+    """Embeds a photo by its mean colour, and the names of the three primary colours."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def embed_photos(self, photos):
+        def embed(photo, _):
+            self.seen.append(photo.file)
+            colour = np.asarray(read_photo_frames(photo, 8)[0]).mean((0, 1))
+            return Embedding(unit(WEIGHTS.centre + colour / 500 @ AXES).astype("<f2"), 1.0, np.zeros(64, "<f2"))
+
+        return self._each("embed_photos", photos, embed)
+
+    def embed_queries(self, texts):
+        return (AXES[["red", "green", "blue"].index(text)].astype("<f2") for text in texts)
+
+
 @pytest.fixture
-def seen(monkeypatch, tmp_path):
+def seen(fake, monkeypatch):
     """The files that the encoder was shown."""
-    files = []
-
-    def embed(self, glances, advance):
-        for glance in glances:
-            files.append(glance.photo.file)
-            vector = unit(WEIGHTS.centre + glance.frames[0].mean((0, 1)) / 500 @ AXES)
-            yield glance.photo, Embedding(vector, 1.0, glance.outline).to_bytes()
-
-    monkeypatch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("album_caption.models.loader.Loader.photo_encoder", None)
-    monkeypatch.setattr(Models, "_looks", embed)
-    monkeypatch.setattr(
-        Models,
-        "embed_texts",
-        lambda self, texts: AXES[[["red", "green", "blue"].index(texts[0])]],
-    )
-    return files
+    models = ColourModels()
+    monkeypatch.setattr(Session, "uncached_models", lambda session, machine: models)
+    return models.seen
 
 
 @pytest.fixture
@@ -106,6 +112,12 @@ def test_added_changed_moved_and_deleted_files_are_noticed_and_only_new_pixels_e
     assert set(files(search("green", "lib", top=2))) == {"lib/cold/green.png", "lib/pink.png"}
     assert sorted(seen) == ["pink.png", "warm/new.png"]
     assert set(files(search("red", "lib"))) == {f"lib/{p.relative_to(library)}" for p in library.rglob("*.png")}
+
+
+def test_photos_embedded_for_describe_are_not_embedded_again(library, seen):
+    describe(library)
+    seen.clear()
+    assert (len(like("lib/pink.png")), seen) == (4, [])
 
 
 def test_an_updated_index_ranks_as_a_fresh_one(library):

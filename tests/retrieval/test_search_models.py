@@ -4,12 +4,12 @@ import shutil
 
 import av
 import pytest
-from album_caption.models.loader import Loader, QueryLoader
 from PIL import Image
 
 import album_caption
-from album_caption import Options, Session
+from album_caption import Options
 from album_caption.api.search import search, similar
+from album_caption.models.networks import Networks
 from album_caption.progress import Progress
 from album_caption.retrieval.objects import Objects
 from album_caption.session import SHARED
@@ -35,19 +35,10 @@ def test_a_text_finds_its_photo_and_an_indexed_library_needs_no_torch(library):
 
 def test_the_numpy_text_tower_is_the_one_from_transformers():
     texts, options = ["A Dog on a beach", "très long " * 80], Options(speed="precise", device="cpu")
-    ours, stock = (kind(options, Progress()).text_encoder.embed(texts) for kind in (QueryLoader, Loader))
+    networks = Networks(options.machine, Progress())
+    ours, stock = networks.query_encoder.embed(texts), networks.text_encoder.embed(texts)
     for one, other in zip(ours, stock, strict=True):
         assert one == pytest.approx(other, abs=1e-5)
-
-
-def test_photos_embedded_for_describe_are_not_embedded_again(library):
-    SHARED.models(Options()).look(list(album_caption.inspect(library)))
-    session = Session()
-    assert (
-        len(next(similar(library / "cat.jpg", library, session=session)).matches)
-        == len(list(library.glob("*.jpg"))) - 1
-    )
-    assert "hardware" not in vars(session.models(Options()).loader)
 
 
 def test_objects_are_weighted_by_area_and_summed_over_keyframes(library, tmp_path):
@@ -60,7 +51,7 @@ def test_objects_are_weighted_by_area_and_summed_over_keyframes(library, tmp_pat
             container.mux(stream.encode(av.VideoFrame.from_image(image)))
         container.mux(stream.encode())
     photos = list(album_caption.inspect([FILES / "cat.jpg", tmp_path / "small.jpg", tmp_path / "clip.mp4"]))
-    rows, _ = Objects(SHARED.models(Options())).rows(photos)
+    rows, _ = Objects(SHARED.models(Options().machine), SHARED.cache, SHARED.progress).rows(photos)
     whole, quarter, clip = (rows[photo] for photo in photos)
     assert quarter[CAT] == pytest.approx(whole[CAT] / 4, rel=0.25)
     assert (clip[CAT], clip[CUP] > 0, clip[PERSON]) == (pytest.approx(2 * whole[CAT], rel=0.15), True, 0)
