@@ -23,7 +23,7 @@ from table import header, row
 import album_caption
 from album_caption.classes import vote
 from album_caption.classes.corpus.gather import gather
-from album_caption.classes.corpus.sifting import sift
+from album_caption.classes.corpus.cleaning import clean_class
 from album_caption.classes.corpus.training import train
 from album_caption.classes.fusion import image_features, neutral_text, text_features
 from album_caption.classes.weights import load_weights
@@ -128,7 +128,7 @@ def strays(data, work):
     for name in DEFAULTS.classes:
         theirs = [photo for photo in looks if photo.path.parent.name == name]
         planted = rng.sample([photo for photo in looks if photo not in theirs], 5)
-        kept = set(sift(theirs + planted, embeddings, DEFAULTS)[0])
+        kept = set(clean_class(theirs + planted, embeddings, DEFAULTS)[0])
         counts += [len(set(planted) - kept), len(planted), len(set(theirs) - kept), len(theirs)]
     header("Planted strays dropped", "Own photos dropped")
     row("{} of {}".format(*counts[:2]), "{} of {}".format(*counts[2:]))

@@ -19,7 +19,7 @@ from table import header, row
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from album_caption.classes.crawl.pictures import Patterns, read_picture
+from album_caption.classes.crawl.pictures import SeenHashes, read_picture
 from tests.classes.crawl_server import COMMONS, FLICKR, KEY, Server, picture
 
 CLASSES, DELAY_SECONDS, PHOTO_BYTES = ("regatta", "rowing"), 0.08, 150_000
@@ -73,14 +73,14 @@ def timings(per_class):
 
 
 def duplicates(data):
-    patterns, photos, alike, known = Patterns(), sorted(data.glob("corpus/*/*.jpg")), 0, 0
+    patterns, photos, alike, known = SeenHashes(), sorted(data.glob("corpus/*/*.jpg")), 0, 0
     for path in photos:
-        pattern = read_picture(path.read_bytes()).pattern
+        pattern = read_picture(path.read_bytes()).dhash
         alike += pattern in patterns
         patterns.add(pattern)
         with Image.open(path) as image:
             image.reduce(2).save(copy := BytesIO(), "JPEG", quality=70)
-        known += read_picture(copy.getvalue()).pattern in patterns
+        known += read_picture(copy.getvalue()).dhash in patterns
     header("Photos", "Taken for an earlier one", "Half-size copies recognised")
     row(len(photos), alike, known)
 

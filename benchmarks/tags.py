@@ -14,7 +14,7 @@ from table import header, row
 
 from album_caption import Options, Session
 from album_caption.learn.tags.posts import read_posts
-from album_caption.learn.tags.tagger import Tagger, choose_posts, labels_of, meanings_of, read_content
+from album_caption.learn.tags.tagger import Tagger, choose_posts, labels_of, embed_tags, read_content
 
 SETS = ("hashtags", "tags")
 FEW, DRAWS, DRAFTED = 48, 5, 288
@@ -42,12 +42,12 @@ def rankings(train, test, networks):
     labels = labels_of(train, tags)
     scores = {
         "most frequent": labels.sum(0).expand(len(test), -1),
-        "zero-shot": unseen.image.whole @ meanings_of(tags, MODELS).T,
+        "zero-shot": unseen.image.whole @ embed_tags(tags, MODELS).T,
         "ridge on the image": RidgeCV((0.1, 0.3, 1, 3, 10)).fit(seen.image.whole, labels).predict(unseen.image.whole),
     }
     for name, (layers, sides) in networks.items():
         tagger = Tagger.learn(train, seen, layers, 0, MODELS, sides)
-        scores[name] = tagger.judge(unseen, MODELS.loader.hardware.device)[0]
+        scores[name] = tagger.predict(unseen, MODELS.loader.hardware.device)[0]
     for name, score in scores.items():
         yield name, [[tags[index] for index in best] for best in torch.as_tensor(score).topk(5).indices.tolist()]
 

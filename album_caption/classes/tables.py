@@ -1,6 +1,7 @@
 """The modified tf-idf: how much each word says about each class."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -8,10 +9,11 @@ from album_caption.language.english.lexicon import telling_lemmas
 
 TABLE_WORDS = 40
 MIN_PHOTOS = 2
-"""A word in fewer of a class's captions is an accident of one photo."""
+"""The fewest captions of a class that a word must be in. With fewer, it is an accident of one photo."""
 RIVALS = 3
+"""The number of other classes, those that use a word most, that count extra against it."""
 FLOOR = 0.01
-"""Added to both shares, so that a word seen in no other class is not infinitely telling."""
+"""What is added to both shares, so that a word seen in no other class is not infinitely telling."""
 COMMON = 0.04
 """The least share at which a word's use is kept, for later comparison with other classes."""
 
@@ -21,28 +23,44 @@ Tables = dict[str, dict[str, float]]
 def word_tables(
     captions: Mapping[str, Sequence[str]], background: Mapping[str, Mapping[str, float]]
 ) -> tuple[Tables, Tables]:
-    """Each class's words, best first, with weights from 1 downwards; and the shares of its common words.
+    """Compute each class's words, best first, with weights from 1 downwards; and the shares of its common words.
 
     Plain tf-idf would treat a class as one document, where a single photo can repeat a word and
     any use elsewhere counts in full. Here both sides are shares of photos. `background` has those of further classes.
     """
     from sklearn.feature_extraction.text import CountVectorizer
 
-    every = [caption for of_class in captions.values() for caption in of_class]
-    if not any(map(telling_lemmas, every)):
-        return {name: {} for name in captions}, {name: {} for name in captions}
-    counter = CountVectorizer(analyzer=telling_lemmas, binary=True).fit(every)
+    tables: Tables = {name: {} for name in captions}
+    common: Tables = {name: {} for name in captions}
+    all_captions = list(chain.from_iterable(captions.values()))
+    if not any(map(telling_lemmas, all_captions)):
+        return tables, common
+    counter = CountVectorizer(analyzer=telling_lemmas, binary=True).fit(all_captions)
     words = counter.get_feature_names_out().tolist()
-    counts = np.array([np.asarray(counter.transform(of_class).sum(0))[0] for of_class in captions.values()])
-    here = counts / np.array([[len(of_class)] for of_class in captions.values()])
-    everywhere = np.array([*here, *([shares.get(word, 0) for word in words] for shares in background.values())])
+
+    counts, shares = [], []
+    for of_class in captions.values():
+        counts.append(np.asarray(counter.transform(of_class).sum(0))[0])
+        shares.append(counts[-1] / len(of_class))
+    for known in background.values():
+        shares.append([known.get(word, 0) for word in words])
+    all_shares = np.array(shares)
+
+    for index, name in enumerate(captions):
+        here = all_shares[index]
+        scores = _scores(here, np.delete(all_shares, index, 0))
+        scores[counts[index] < MIN_PHOTOS] = 0
+        for column in np.argsort(-scores, kind="stable")[:TABLE_WORDS]:
+            if scores[column] > 0:
+                tables[name][words[column]] = round(float(scores[column] / scores.max()), 3)
+        for column in np.flatnonzero(here >= COMMON):
+            common[name][words[column]] = round(float(here[column]), 3)
+    return tables, common
+
+
+def _scores(here: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Score each word by its share in one class against its shares in the others."""
+    ranked = np.sort(others, 0)
     # The mean alone would let "table" pass, which a handful of classes are full of and the rest lack.
-    others = (np.sort(np.delete(everywhere, index, 0), 0) for index in range(len(here)))
-    elsewhere = np.array([(shares.mean(0) + shares[-RIVALS:].mean(0)) / 2 for shares in others])
-    scores = np.sqrt(here) * np.log((here + FLOOR) / (elsewhere + FLOOR)) * (counts >= MIN_PHOTOS)
-    tables = {}
-    for name, row in zip(captions, scores, strict=True):
-        best = [index for index in np.argsort(-row, kind="stable")[:TABLE_WORDS] if row[index] > 0]
-        tables[name] = {words[index]: round(float(row[index] / row.max()), 3) for index in best}
-    common = ({words[i]: round(float(row[i]), 3) for i in np.flatnonzero(row >= COMMON)} for row in here)
-    return tables, dict(zip(captions, common, strict=True))
+    elsewhere = (ranked.mean(0) + ranked[-RIVALS:].mean(0)) / 2
+    return np.sqrt(here) * np.log((here + FLOOR) / (elsewhere + FLOOR))

@@ -4,20 +4,22 @@ import json
 import tomllib
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
+from album_caption import ownership
 from album_caption.album import UNKNOWN
 from album_caption.bundled import RESOURCES
 from album_caption.errors import AlbumError, first_line
 from album_caption.options import Voting
 
-FORMAT, VERSION = "album-caption weights", 2
+FORMAT = "album-caption weights"
+VERSION = 2
 DEFAULT_WEIGHTS = RESOURCES / "weights.json"
 WIDTH = 768
 MAX_BYTES = 200_000_000
@@ -25,12 +27,17 @@ MAX_BYTES = 200_000_000
 
 @dataclass(frozen=True, slots=True)
 class AlbumClass:
+    """One class of album, such as a wedding. The fields' names are those in a weights file."""
+
     title: str
     occasion: str
     prompts: Sequence[str]
     words: Sequence[str]
+    """What `crawl` searches for, and a folder's name may say."""
     includes: Sequence[str] = ()
+    """The classes whose votes it can take, as a birthday takes those of a meal."""
     needs: float = 0.08
+    """The share of the photos that must clearly show it, for it to take those votes."""
     kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A more exact title and occasion, by a word that most captions must have."""
     photos: int = 0
@@ -64,12 +71,13 @@ class Weights:
     vote: str = "zero-shot"
 
     def class_named(self, name: str) -> str:
-        """The class that the user means, however they typed it."""
+        """Find the class that the user means, however they typed it."""
         names = {plain_name(known): known for known in (*self.classes, UNKNOWN)}
         if plain_name(name) in names:
             return names[plain_name(name)]
-        close = get_close_matches(plain_name(name), names, 1)
-        hint = f"did you mean {names[close[0]]}?" if close else f"the classes are {', '.join(self.classes)}"
+        hint = f"the classes are {', '.join(self.classes)}"
+        if close := get_close_matches(plain_name(name), names, 1):
+            hint = f"did you mean {names[close[0]]}?"
         raise AlbumError(f"there is no class {name!r}; {hint}")
 
 
@@ -82,7 +90,7 @@ def word_prompt(word: str) -> str:
 
 
 def default_classes() -> tuple[dict[str, AlbumClass], list[str]]:
-    """The classes in resources/, without tables, and the prompts that stand for no class."""
+    """Read the classes in resources/, without tables, and the prompts that stand for no class."""
     data = tomllib.loads((RESOURCES / "classes.toml").read_text(encoding="utf-8"))
     return {name: AlbumClass(**fields) for name, fields in data["classes"].items()}, data["no_class"]
 
@@ -94,7 +102,11 @@ def appeal_prompts() -> tuple[list[str], list[str]]:
 
 def default_things() -> dict[str, str]:
     groups = tomllib.loads((RESOURCES / "things.toml").read_text(encoding="utf-8"))
-    return {" ".join(thing.split()): group for group, text in groups.items() for thing in text.split(",")}
+    things = {}
+    for group, text in groups.items():
+        for thing in text.split(","):
+            things[" ".join(thing.split())] = group
+    return things
 
 
 def weights_json(weights: Weights) -> str:
@@ -118,6 +130,7 @@ def weights_json(weights: Weights) -> str:
 
 
 def load_weights(path: Path | None, encoder: str) -> Weights:
+    """Read a weights file, or else the default one. A file that has not changed is read once."""
     path = path or DEFAULT_WEIGHTS
     try:
         status = path.stat()
@@ -140,30 +153,47 @@ def _load(path: Path, encoder: str, version: object) -> Weights:
             raise AlbumError(f"{path} was built with {document['encoder']}; run build-weights again")
         if document.get("vote", "zero-shot") not in get_args(Voting):
             raise ValueError(f"its vote is {document['vote']!r}")
-        classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
-        vectors = {text: _decode(data) for text, data in document["vectors"].items()}
-        prompts = [*document["no_class"], *(prompt for known in classes.values() for prompt in known.prompts)]
-        prompts += map(word_prompt, document["things"])
-        if unembedded := [prompt for prompt in prompts if prompt not in vectors]:
-            raise ValueError(f"the prompt {unembedded[0]!r} has no vector")
-        return Weights(
-            classes,
-            document["no_class"],
-            dict(document["things"]),
-            vectors,
-            _decode(document["centre"]),
-            encoder,
-            document["captioner"],
-            document["credit"],
-            {name: _decode(data) for name, data in document.get("prototypes", {}).items()},
-            _classifier(document["classifier"], len(classes)) if document["version"] > 1 else {},
-            _decode(document["appeal"]) if "appeal" in document else np.zeros(WIDTH, np.float32),
-            document.get("vote", "zero-shot"),
-        )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        reason = f"it has no {error}" if isinstance(error, KeyError) else first_line(error)
-        reason = "it is not JSON" if isinstance(error, UnicodeError) else reason
-        raise AlbumError(f"{path} is not a file from build-weights: {reason}") from error
+        return _from_document(document)
+    except KeyError as error:
+        raise _not_weights(path, f"it has no {error}") from error
+    except UnicodeError as error:
+        raise _not_weights(path, "it is not JSON") from error
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise _not_weights(path, first_line(error)) from error
+
+
+def _not_weights(path: Path, reason: str) -> AlbumError:
+    return AlbumError(f"{path} is not a file from build-weights: {reason}")
+
+
+def _from_document(document: dict[str, Any]) -> Weights:
+    classes = {name: AlbumClass(**fields) for name, fields in document["classes"].items()}
+    vectors = {text: _decode(data) for text, data in document["vectors"].items()}
+    prompts = list(document["no_class"])
+    for known in classes.values():
+        prompts += known.prompts
+    prompts += map(word_prompt, document["things"])
+    for prompt in prompts:
+        if prompt not in vectors:
+            raise ValueError(f"the prompt {prompt!r} has no vector")
+
+    weights = Weights(
+        classes=classes,
+        no_class=document["no_class"],
+        things=dict(document["things"]),
+        vectors=vectors,
+        centre=_decode(document["centre"]),
+        encoder=document["encoder"],
+        captioner=document["captioner"],
+        credit=document["credit"],
+        prototypes={name: _decode(data) for name, data in document.get("prototypes", {}).items()},
+        vote=document.get("vote", "zero-shot"),
+    )
+    if document["version"] > 1:
+        weights = replace(weights, classifier=_classifier(document["classifier"], len(classes)))
+    if "appeal" in document:
+        weights = replace(weights, appeal=_decode(document["appeal"]))
+    return weights
 
 
 def _classifier(layers: Mapping[str, str], classes: int) -> dict[str, np.ndarray]:
@@ -180,9 +210,6 @@ def _decode(text: str, shape: tuple[int, ...] = (WIDTH,)) -> np.ndarray:
     return np.frombuffer(b64decode(text), "<f2").reshape(shape).astype(np.float32)
 
 
-def is_weights_file(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return f'"format": "{FORMAT}"'.encode() in file.read(200)
-    except OSError:
-        return False
+def check_target(path: Path) -> None:
+    """Refuse to replace anything but a weights file."""
+    ownership.check_target(path, ownership.marked(f'"format": "{FORMAT}"'.encode()), "weights file")

@@ -23,7 +23,7 @@ def crawl(
     ] = None,
     per_class: Annotated[int, Option(metavar="N", help="How many photos each class should have.")] = api.PER_CLASS,
     source: Annotated[
-        Source, Option(help="Flickr needs your key in FLICKR_API_KEY.", rich_help_panel=SERVICE)
+        Source, Option(help="Flickr needs a paid account's key in FLICKR_API_KEY.", rich_help_panel=SERVICE)
     ] = "commons",
     contact: Annotated[
         str | None,
@@ -62,7 +62,11 @@ def crawl(
 
 def _summary(crawled: Crawled, wanted: int) -> str:
     details = [f"{crawled.new} new"]
-    details += [count(crawled.duplicates, "duplicate")] if crawled.duplicates else []
-    details += [f"{crawled.failed} failed"] if crawled.failed else []
-    short = f"; the search has no more, so it is {wanted - crawled.photos} short" if crawled.photos < wanted else ""
-    return f"{crawled.name}: {count(crawled.photos, 'photo')} ({', '.join(details)}){short}"
+    if crawled.duplicates:
+        details.append(count(crawled.duplicates, "duplicate"))
+    if crawled.failed:
+        details.append(f"{crawled.failed} failed")
+    text = f"{crawled.name}: {count(crawled.photos, 'photo')} ({', '.join(details)})"
+    if crawled.photos < wanted:
+        text += f"; the search has no more, so it is {wanted - crawled.photos} short"
+    return text

@@ -11,7 +11,7 @@ from album_caption.cli import flags
 from album_caption.cli.terminal import console, count, print_json, printable
 
 if TYPE_CHECKING:
-    from album_caption.classes.interests import Interests
+    from album_caption.classes.interests import Interest, Interests
 
 BAR = 20
 CLASSES_OF_A_YEAR = 5
@@ -38,16 +38,30 @@ def interests(
 def _print(period: "Interests", heading: object) -> None:
     from rich.text import Text
 
-    unknown = f", {period.unknown} of no known class" if period.unknown else ""
-    shown, lines = period.classes[: CLASSES_OF_A_YEAR if period.year else None], []
+    title = f"{heading}: {count(period.events, 'event')}"
+    if period.unknown:
+        title += f", {period.unknown} of no known class"
+    lines = [Text(printable(title), "bold")]
+
+    shown = period.classes
+    if period.year:
+        shown = shown[:CLASSES_OF_A_YEAR]
     width = max((len(interest.name) for interest in shown), default=0)
     for interest in shown:
         bar = "\N{FULL BLOCK}" * max(1, round(BAR * interest.share / shown[0].share))
         figures = f" {interest.share:4.0%} {interest.events:4}  {', '.join(interest.words)}"
         lines.append(Text.assemble(printable(f"{interest.name:{width}} "), (f"{bar:{BAR}}", "cyan"), figures))
-        albums = "; ".join(" ".join(filter(None, (a.folder.strip("."), a.start))) for a in interest.albums)
-        if not period.year and albums:
-            lines.append(Text(printable(f"  as in {albums}"), "dim"))
-    more = [f"and {len(period.classes) - len(shown)} more"] * (len(shown) < len(period.classes))
-    for block in (Text(printable(f"{heading}: {count(period.events, 'event')}{unknown}"), "bold"), *lines, *more, ""):
-        console().print(block, no_wrap=True, overflow="ellipsis")
+        if not period.year and (examples := _examples(interest)):
+            lines.append(Text(printable(f"  as in {examples}"), "dim"))
+    if len(shown) < len(period.classes):
+        lines.append(Text(f"and {len(period.classes) - len(shown)} more"))
+    lines.append(Text())
+    for line in lines:
+        console().print(line, no_wrap=True, overflow="ellipsis")
+
+
+def _examples(interest: "Interest") -> str:
+    texts = []
+    for album in interest.albums:
+        texts.append(f"{album.folder.strip('.')} {album.start or ''}".strip())
+    return "; ".join(texts)

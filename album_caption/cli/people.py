@@ -1,6 +1,7 @@
 """album-caption people"""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +37,10 @@ def scan(
         return
     _show(found, output, sheet, is_brief=True)
     if output == "text" and any(not person.name for person in found):
-        warn("Name one with: album-caption people name NUMBER NAME" + ("" if sheet else ". --sheet shows their faces."))
+        advice = "Name one with: album-caption people name NUMBER NAME"
+        if not sheet:
+            advice += ". --sheet shows their faces."
+        warn(advice)
 
 
 @app.command("list")
@@ -49,7 +53,8 @@ def list_(
     found = people.known(*who or ())
     _show(found, output, sheet, is_brief=not who)
     if who and output == "text":
-        for file in dict.fromkeys(file for person in found for file in person.files):
+        files = chain.from_iterable(person.files for person in found)
+        for file in dict.fromkeys(files):
             print_line(printable(f"       {file}"))
 
 
@@ -108,15 +113,19 @@ def forget(
 
 
 def _show(found: Sequence[Person], output: str, sheet: Path | None = None, *, is_brief: bool = False) -> None:
-    """`is_brief` leaves out of the text the passers-by, who have one photo and no name."""
-    main = [person for person in found if person.name or len(person.files) > 1 or not is_brief] or found
+    """Print the people. `is_brief` leaves out of the text the passers-by, who have one photo and no name."""
+    main = found
+    if is_brief:
+        main = [person for person in found if person.name or len(person.files) > 1] or found
     if output == "json":
         for person in found:
             print_json({"person": person.id, "name": person.name, "files": list(person.files)})
     else:
         width = max((len(person.name or "no name") for person in main), default=0)
         for person in main:
-            files = ", ".join(person.files[:FILES_SHOWN]) + (", ..." if len(person.files) > FILES_SHOWN else "")
+            files = ", ".join(person.files[:FILES_SHOWN])
+            if len(person.files) > FILES_SHOWN:
+                files += ", ..."
             photos = count(len(person.files), "photo")
             print_line(printable(f"{person.id:5}  {person.name or 'no name':{width}}  {photos:>11}  {files}"))
         if len(main) < len(found):

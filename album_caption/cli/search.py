@@ -10,6 +10,7 @@ from album_caption.api import search as api
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
 from album_caption.photo import Skipped
+from album_caption.retrieval.matches import By, Kind, Matches
 
 SKIPPED_SHOWN = 5
 
@@ -23,7 +24,7 @@ FIND = "files are photos and videos; albums are the folders that hold them."
 def search(
     text: Annotated[list[str], Argument(metavar="TEXT", help="What the photo shows, such as: a dog on a beach.")],
     library: Library,
-    find: Annotated[api.Kind, Option(help=FIND)] = "files",
+    find: Annotated[Kind, Option(help=FIND)] = "files",
     top: Top = api.TOP,
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
@@ -42,23 +43,24 @@ def similar(
     ],
     library: Library,
     by: Annotated[
-        api.By,
+        By,
         Option(
             help="meaning: the same scene or subject. objects: the same things, as large. "
             "details: the same place, or a crop or edit."
         ),
     ] = "meaning",
-    find: Annotated[api.Kind | None, Option(help=FIND, show_default="files for a file, albums for a folder")] = None,
+    find: Annotated[Kind | None, Option(help=FIND, show_default="files for a file, albums for a folder")] = None,
     top: Top = api.TOP,
     exclude: flags.Exclude = None,
     output: flags.Format = "text",
     device: flags.OnDevice = "auto",
 ) -> None:
     """Find photos, videos or albums that are like a given one."""
-    options, session = flags.chosen_options(exclude=exclude, device=device), flags.session()
+    options = flags.chosen_options(exclude=exclude, device=device)
+    session = flags.session()
     has_warned = False
 
-    def show(result: api.Matches) -> None:
+    def show(result: Matches) -> None:
         nonlocal has_warned
         if not has_warned:
             _warn_of(result.skipped)
@@ -74,7 +76,7 @@ def similar(
     )
 
 
-def _show(result: api.Matches, output: str, *, with_query: bool = False) -> None:
+def _show(result: Matches, output: str, *, with_query: bool = False) -> None:
     if output == "json":
         print_json({"query": result.query, "matches": [asdict(match) for match in result.matches]})
         return
@@ -87,7 +89,7 @@ def _show(result: api.Matches, output: str, *, with_query: bool = False) -> None
 
 
 def _warn_of(skipped: tuple[Skipped, ...]) -> None:
-    """Every search of the library would repeat the whole list."""
+    """Report the first few skipped files. Every search of the library would repeat the whole list."""
     for item in skipped[:SKIPPED_SHOWN]:
         report_skipped(item)
     if len(skipped) > SKIPPED_SHOWN:

@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 from album_caption.api import tags
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, report_skipped, warn
+from album_caption.learn.tags.results import Suggestion
 from album_caption.story.hashtags import as_hashtags
 
 TAGS_SHOWN = 12
@@ -76,15 +77,20 @@ def suggest(
     device: flags.OnDevice = "auto",
 ) -> None:
     """Suggest your own tags for each photo, with the probability of each."""
-    options, session = flags.chosen_options(exclude=exclude, device=device), flags.session()
+    options = flags.chosen_options(exclude=exclude, device=device)
+    session = flags.session()
 
-    def show(result: tags.Suggestion) -> None:
-        line = as_hashtags(scored.tag for scored in result.tags)
-        if output == "json":
-            print_json(asdict(result) | ({"hashtags": line} if hashtags else {}))
+    def show(result: Suggestion) -> None:
+        record = asdict(result)
+        if hashtags:
+            line = as_hashtags(scored.tag for scored in result.tags)
+            record["hashtags"] = line
         else:
-            scores = ", ".join(f"{scored.tag} {scored.score:.0%}" for scored in result.tags)
-            print_line(printable(f"{result.file}: {line if hashtags else scores}"))
+            line = ", ".join(f"{scored.tag} {scored.score:.0%}" for scored in result.tags)
+        if output == "json":
+            print_json(record)
+        else:
+            print_line(printable(f"{result.file}: {line}"))
 
     flags.each_file(
         [source], lambda _: tags.suggest_tags(source, tagger, top=top, session=session, options=options), show
@@ -92,4 +98,7 @@ def suggest(
 
 
 def _listed(items: Sequence[str]) -> str:
-    return ", ".join(items[:TAGS_SHOWN]) + (f" and {len(items) - TAGS_SHOWN} more" if items[TAGS_SHOWN:] else "")
+    text = ", ".join(items[:TAGS_SHOWN])
+    if len(items) > TAGS_SHOWN:
+        text += f" and {len(items) - TAGS_SHOWN} more"
+    return text

@@ -11,9 +11,9 @@ import numpy as np
 from album_caption.identity.database import transaction
 from album_caption.identity.gallery import LEAST_PIXELS, Gallery
 from album_caption.identity.known import known_people
+from album_caption.identity.naming import labels_of
 from album_caption.identity.portrait import portrait
-from album_caption.identity.register import Entry, Register, Trust, match_name
-from album_caption.identity.scanning import labels_of
+from album_caption.identity.register import Register, StoredFace, Trust, match_name
 from album_caption.models import faces
 from album_caption.models.protocol import Models, by_photo
 from album_caption.options import AlbumOptions, is_photo_name
@@ -114,7 +114,7 @@ class Casting:
     def _labels(self, photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
         return {index: self._spelled(name) for index, name in labels_of(photo, boxes).items()}
 
-    def _encoded(self, photos: Sequence[Photo], stored: Mapping[Photo, list[Entry]]) -> list[_Seen]:
+    def _encoded(self, photos: Sequence[Photo], stored: Mapping[Photo, list[StoredFace]]) -> list[_Seen]:
         """From the register where it has the photo, since the user may have corrected or forgotten its faces."""
         new = self._find_faces([photo for photo in photos if photo not in stored], faces.RECOGNISABLE)
         seen = []
@@ -173,7 +173,7 @@ class Casting:
         return {who: COMPANION * (photos / together[viewer]) ** 0.5 for who, photos in often.items()} | {viewer: 1.0}
 
 
-def _stored(photos: Sequence[Photo]) -> dict[Photo, list[Entry]]:
+def _stored(photos: Sequence[Photo]) -> dict[Photo, list[StoredFace]]:
     with transaction() as db:
         register = Register(db)
         scanned = (photo for photo in photos if register.has_scanned(photo.fingerprint))

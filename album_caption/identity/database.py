@@ -11,6 +11,7 @@ from album_caption.errors import AlbumCaptionError, first_line
 
 VERSION = 1
 APPLICATION = 0x41435050
+"""The application id that marks an SQLite file as a register."""
 
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION}",
@@ -31,19 +32,26 @@ _SCHEMA = (
 def register_path() -> Path:
     from platformdirs import user_data_path
 
-    return Path(os.environ.get("ALBUM_CAPTION_DATA") or user_data_path("album-caption")).expanduser() / "people.sqlite"
+    folder = os.environ.get("ALBUM_CAPTION_DATA") or user_data_path("album-caption")
+    return Path(folder).expanduser() / "people.sqlite"
+
+
+def delete_register() -> None:
+    for suffix in ("", "-journal"):
+        Path(f"{register_path()}{suffix}").unlink(missing_ok=True)
 
 
 @contextmanager
 def transaction(*, writes: bool = False) -> Iterator[sqlite3.Connection]:
-    """All or nothing. Reading a register that does not exist gives an empty one, and makes no file."""
+    """Open the register for one transaction. Reading a register that does not exist makes no file."""
     path = register_path()
     try:
         if writes and not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(mode=0o600)
         is_stored = writes or (path.exists() and path.stat().st_size > 0)
-        with closing(sqlite3.connect(path if is_stored else ":memory:", LOCK_SECONDS, isolation_level=None)) as db, db:
+        location = path if is_stored else ":memory:"
+        with closing(sqlite3.connect(location, LOCK_SECONDS, isolation_level=None)) as db, db:
             # Deleted rows are overwritten with zeros, and not just marked free.
             db.execute("PRAGMA secure_delete = ON")
             db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
@@ -54,6 +62,7 @@ def transaction(*, writes: bool = False) -> Iterator[sqlite3.Connection]:
 
 
 def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    """Make the tables of an empty database, and refuse a foreign or newer one."""
     if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
         for statement in _SCHEMA:
             db.execute(statement)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.errors import AlbumCaptionError, UsageError
-from album_caption.identity.register import Entry, Register, Trust
+from album_caption.identity.register import Register, StoredFace, Trust
 from album_caption.photos.regions import MAX_NAME, clean_name
 
 
@@ -18,7 +18,7 @@ def checked_name(typed: str) -> str:
 
 
 def name(register: Register, person: int, typed: str) -> int:
-    """Giving a name that another group has makes the two one person."""
+    """Name a person. A name that another group has makes the two one person."""
     given = checked_name(typed)
     namesake = register.named(given) or person
     _join(register, namesake, [person])
@@ -27,8 +27,12 @@ def name(register: Register, person: int, typed: str) -> int:
 
 
 def merge(register: Register, people: Sequence[int]) -> int:
+    """Make one person of several, under the number of the one who has a name."""
+    people = list(dict.fromkeys(people))
+    if len(people) < 2:
+        raise UsageError("a merge needs two or more different people")
     names = register.names()
-    named = list(dict.fromkeys(person for person in people if person in names))
+    named = [person for person in people if person in names]
     if len(named) > 1:
         one, other = names[named[0]], names[named[1]]
         raise AlbumCaptionError(f"{one} and {other} both have names; `people name {named[1]} '{one}'` makes them one")
@@ -40,41 +44,46 @@ def merge(register: Register, people: Sequence[int]) -> int:
 
 def _join(register: Register, person: int, people: Sequence[int]) -> None:
     for other in people:
-        found = register.faces("person = ?", other)
-        register.move(found, person)
-        register.move((face for face in found if face.trust < Trust.SHOWN), person, Trust.SHOWN)
+        for face in register.faces_of(other):
+            register.move([face], person, max(Trust(face.trust), Trust.SHOWN))
     register.drop_empty()
 
 
 def split(register: Register, person: int, which: Sequence[str]) -> int:
-    """Make a new person of these faces, given by number or by photo; or else of the lesser of the two likeliest."""
-    found = register.faces("person = ?", person)
-    leaving = {face for text in which for face in _meant(text, found, person)} if which else _lesser_half(found)
-    if len(leaving) in (0, len(found)):
-        raise AlbumCaptionError(f"a split must leave faces on both sides, and person {person} has {len(found)}")
+    """Make a new person of these faces, given by number or by photo; or else of the smaller of two clusters."""
+    faces = register.faces_of(person)
+    leaving: set[StoredFace] = set()
+    for text in which:
+        leaving.update(_faces_meant_by(text, faces, person))
+    if not which:
+        leaving = _smaller_cluster(faces)
+    if len(leaving) in (0, len(faces)):
+        raise AlbumCaptionError(f"a split must leave faces on both sides, and person {person} has {len(faces)}")
     new = register.new_person()
     register.move(leaving, new, Trust.GROUPED)
-    for side in (person, new):
-        register.keep(side)
+    register.keep(person)
+    register.keep(new)
     return new
 
 
-def _meant(text: str, found: Sequence[Entry], person: int) -> list[Entry]:
+def _faces_meant_by(text: str, faces: Sequence[StoredFace], person: int) -> list[StoredFace]:
     path = Path(text).resolve()
-    meant = [face for face in found if str(face.id) == text or face.path == path]
-    meant = meant or [face for face in found if face.path.name == text]
-    if len({face.path for face in meant}) != 1:
+    matches = [face for face in faces if str(face.id) == text or face.path == path]
+    if not matches:
+        matches = [face for face in faces if face.path.name == text]
+    if len({face.path for face in matches}) != 1:
         raise AlbumCaptionError(f"{text} is not one face or photo of person {person}; see `people list {person}`")
-    return meant
+    return matches
 
 
-def _lesser_half(found: Sequence[Entry]) -> set[Entry]:
+def _smaller_cluster(faces: Sequence[StoredFace]) -> set[StoredFace]:
     from sklearn.cluster import KMeans
 
-    encodings = np.array([face.encoding for face in found])
+    encodings = np.array([face.encoding for face in faces])
     if len(np.unique(encodings, axis=0)) < 2:
         return set()
-    sides = KMeans(2, n_init=10, random_state=0).fit_predict(encodings)
+    clusters = KMeans(2, n_init=10, random_state=0).fit_predict(encodings)
     # The name stays with the faces that it was given to.
-    weights = np.bincount(sides, [len(found) if face.trust == Trust.TOLD else 1 for face in found])
-    return {face for face, side in zip(found, sides, strict=True) if side == weights.argmin()}
+    is_told = [face.trust == Trust.TOLD for face in faces]
+    sizes = np.bincount(clusters, np.where(is_told, len(faces), 1))
+    return {faces[index] for index in np.flatnonzero(clusters == sizes.argmin())}

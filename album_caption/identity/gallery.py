@@ -1,43 +1,54 @@
 """Putting a name to a face, only where the match leaves no doubt."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 SAME_SHOT = 0.15
-"""Encodings nearer than this are of one photo, or of its copy."""
-SURE, MARGIN = 0.46, 0.1
-"""A name needs a distance under SURE, where face-recognition's own tolerance is 0.6, and this lead over any other."""
+"""The distance under which two encodings are of one photo, or of its copy."""
+MAX_DISTANCE = 0.46
+"""The distance under which a face can get a person's name. face-recognition's own tolerance is 0.6."""
+MARGIN = 0.1
+"""How much further any other person must be."""
 NEAREST = 3
-"""The distance to a person is the mean of this many nearest examples, so that one wrong example decides nothing."""
+"""The number of examples whose mean is the distance to a person, so that one wrong example decides nothing."""
 LEAST_PIXELS = 40
-"""Smaller faces all look alike to the encoder."""
+"""The width from which a face can be named. Smaller ones all look alike to the encoder."""
+
+Example = tuple[str, np.ndarray, bool]
+"""A name, a face's encoding, and whether the name was given to that very face."""
 
 
 class Gallery:
-    def __init__(self, examples: Sequence[tuple[str, np.ndarray, bool]]) -> None:
-        """Each example is a name, an encoding, and whether the name was given to that very face."""
-        by_name = defaultdict(list)
+    """The named faces that others are compared with."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        encodings = defaultdict(list)
+        told = defaultdict(list)
         for name, encoding, is_told in examples:
-            by_name[name].append((encoding, is_told))
-        self._people = {name: tuple(map(np.array, zip(*found, strict=True))) for name, found in by_name.items()}
+            encodings[name].append(encoding)
+            told[name].append(is_told)
+        self._people = {name: (np.array(encodings[name]), np.array(told[name])) for name in encodings}
 
     def distances(self, encoding: np.ndarray) -> dict[str, float]:
-        found = {}
+        """Measure a face's distance to each person."""
+        by_name = {}
         for name, (examples, is_told) in self._people.items():
-            apart = np.linalg.norm(examples - encoding, axis=1)
+            distances = np.linalg.norm(examples - encoding, axis=1)
             # A face that was merely in a named group is no evidence for itself.
-            others = apart[is_told | (apart >= SAME_SHOT)]
-            found[name] = float(np.sort(others if len(others) else apart)[:NEAREST].mean())
-        return found
+            is_evidence = is_told | (distances >= SAME_SHOT)
+            if is_evidence.any():
+                distances = distances[is_evidence]
+            by_name[name] = float(np.sort(distances)[:NEAREST].mean())
+        return by_name
 
     def name(self, encoding: np.ndarray) -> str | None:
-        return sure_name(self.distances(encoding))
-
-
-def sure_name(distances: Mapping[str, float]) -> str | None:
-    ranked = sorted(distances, key=distances.__getitem__)
-    if not ranked or distances[ranked[0]] >= SURE:
-        return None
-    return ranked[0] if all(distances[other] >= distances[ranked[0]] + MARGIN for other in ranked[1:2]) else None
+        """Name a face, if one person is near and no other is nearly as near."""
+        distances = self.distances(encoding)
+        ranked = sorted(distances, key=distances.__getitem__)
+        if not ranked or distances[ranked[0]] >= MAX_DISTANCE:
+            return None
+        if len(ranked) > 1 and distances[ranked[1]] < distances[ranked[0]] + MARGIN:
+            return None
+        return ranked[0]

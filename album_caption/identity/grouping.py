@@ -8,35 +8,40 @@ from scipy import sparse
 SAME_PERSON = 0.56
 """The root-mean-square distance between two groups' faces under which they are one person."""
 BLOCK = 2000
+"""The most groups that are compared with each other at once."""
 PASSES = 6
-"""A library of many blocks is cut again this often, differently, so that groups parted by a cut still meet."""
+"""How often a large library is cut into blocks, each time differently, so that groups parted by a cut still meet."""
 
 
 def group(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int]) -> np.ndarray:
-    """Each face's label after joining the groups that `labels` gives. Two `kept` labels are never joined.
+    """Join the groups that `labels` gives, and return each face's new label.
 
-    `photos` numbers each face's photo. A joined group has its kept label, or else its lowest.
+    `photos` numbers each face's photo. Two `kept` labels are never joined. A joined group has its kept label, or
+    else its lowest.
     """
     labels = labels.copy()
-    for seed in range(PASSES if len(labels) else 0):
+    if not len(labels):
+        return labels
+    for seed in range(PASSES):
         _, members = np.unique(labels, return_inverse=True)
-        shares = _shares(members)
-        blocks = list(_blocks(shares @ encodings, np.arange(shares.shape[0]), np.random.default_rng(seed)))
+        averaging = _averaging_matrix(members)
+        blocks = list(_blocks(averaging @ encodings, np.arange(averaging.shape[0]), np.random.default_rng(seed)))
         for block in blocks:
-            faces = shares[block].indices
+            faces = averaging[block].indices
             labels[faces] = _join(encodings[faces], photos[faces], labels[faces], kept)
         if len(blocks) == 1:
             break
     return labels
 
 
-def _shares(members: np.ndarray) -> sparse.csr_array:
-    """The matrix that averages faces by group."""
+def _averaging_matrix(members: np.ndarray) -> sparse.csr_array:
+    """Make the matrix that averages faces by group."""
     weights = (1 / np.bincount(members)[members]).astype(np.float32)
     return sparse.csr_array((weights, (members, np.arange(len(members)))))
 
 
 def _blocks(centres: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Halve the groups along their widest spread, until each part fits a block."""
     if len(groups) <= BLOCK:
         yield groups
         return
@@ -50,28 +55,43 @@ def _blocks(centres: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -
 
 def _join(encodings: np.ndarray, photos: np.ndarray, labels: np.ndarray, kept: set[int]) -> np.ndarray:
     """Join all groups that are each other's nearest, round after round."""
-    labels, squares = labels.copy(), (encodings**2).sum(1)
+    labels = labels.copy()
+    squares = (encodings**2).sum(1)
     in_photo = sparse.csr_array((np.ones(len(photos)), (np.arange(len(photos)), photos)))
-    live = np.arange(len(labels))
-    while len(live):
-        names, members = np.unique(labels[live], return_inverse=True)
-        shares = _shares(members)
-        centres, spread = shares @ encodings[live], shares @ squares[live]
-        apart = spread[:, None] + spread - 2 * centres @ centres.T
-        # Faces in one photo are different people, siblings above all; a rare mirror weighs little in a large group.
-        present = shares @ in_photo[live]
-        together, sizes = (present @ present.T).tocoo(), np.bincount(members)
-        apart[together.row, together.col] += together.data * np.maximum(sizes[together.row], sizes[together.col])
-        is_kept = np.isin(names, list(kept))
-        apart[np.ix_(is_kept, is_kept)] = np.inf
-        np.fill_diagonal(apart, np.inf)
+    active = np.arange(len(labels))
+    while len(active):
+        groups, members = np.unique(labels[active], return_inverse=True)
+        distances = _squared_distances(members, encodings[active], squares[active], in_photo[active])
+        is_kept = np.isin(groups, list(kept))
+        distances[np.ix_(is_kept, is_kept)] = np.inf
+        np.fill_diagonal(distances, np.inf)
 
-        nearest, each = apart.argmin(1), np.arange(len(names))
-        is_close = apart[each, nearest] < SAME_PERSON**2
-        gives_way = (nearest[nearest] == each) & is_close & (is_kept[nearest] | (~is_kept & (nearest < each)))
-        if not gives_way.any():
+        each = np.arange(len(groups))
+        nearest = distances.argmin(1)
+        is_close = distances[each, nearest] < SAME_PERSON**2
+        is_mutual = nearest[nearest] == each
+        gives_up_label = is_kept[nearest] | (~is_kept & (nearest < each))
+        joins = is_mutual & is_close & gives_up_label
+        if not joins.any():
             break
-        labels[live] = np.where(gives_way, names[nearest], names)[members]
+        labels[active] = np.where(joins, groups[nearest], groups)[members]
         # A join never brings a group nearer to a third, so one with nobody close is finished.
-        live = live[is_close[members]]
+        active = active[is_close[members]]
     return labels
+
+
+def _squared_distances(
+    members: np.ndarray, encodings: np.ndarray, squares: np.ndarray, in_photo: sparse.csr_array
+) -> np.ndarray:
+    """Compute the mean squared distance between each two groups' faces, plus a penalty for sharing photos."""
+    averaging = _averaging_matrix(members)
+    centres = averaging @ encodings
+    mean_squares = averaging @ squares
+    distances = mean_squares[:, None] + mean_squares - 2 * centres @ centres.T
+
+    # Faces in one photo are different people, siblings above all; a rare mirror weighs little in a large group.
+    presence = averaging @ in_photo
+    shared = (presence @ presence.T).tocoo()
+    sizes = np.bincount(members)
+    distances[shared.row, shared.col] += shared.data * np.maximum(sizes[shared.row], sizes[shared.col])
+    return distances

@@ -16,7 +16,7 @@ DOMINANT = 1.4
 
 
 def portrait(path: Path, models: Models) -> np.ndarray:
-    """The encoding of the face that a photo is of."""
+    """Encode the face that a photo is of."""
     faces.require()
     try:
         photo = Photo(path, path.name, read_metadata(str(path))[0])
@@ -25,14 +25,15 @@ def portrait(path: Path, models: Models) -> np.ndarray:
     (found,) = models.find_faces([photo], faces.RECOGNISABLE)
     if isinstance(found, UnreadableError):
         raise AlbumCaptionError(f"cannot read {path}: {found}")
-    if doubt := whose_doubt([face.box for face in found]):
-        raise AlbumCaptionError(f"{path}: {doubt}")
+    if reason := why_not_a_portrait([face.box for face in found]):
+        raise AlbumCaptionError(f"{path}: {reason}")
     return np.array(found[0].encoding, np.float32)
 
 
-def whose_doubt(boxes: Sequence[Box]) -> str | None:
-    """Why a photo with these faces, the largest first, is not of one person."""
+def why_not_a_portrait(boxes: Sequence[Box]) -> str | None:
+    """Say why a photo with these faces, the largest first, is not of one person."""
     if not boxes:
         return "no face was found; use a photo taken from the front"
-    is_dominant = all(boxes[0].width >= DOMINANT * other.width for other in boxes[1:])
-    return None if is_dominant else f"it has {len(boxes)} faces; crop it to one"
+    if len(boxes) > 1 and boxes[0].width < DOMINANT * max(box.width for box in boxes[1:]):
+        return f"it has {len(boxes)} faces; crop it to one"
+    return None

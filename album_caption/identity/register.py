@@ -23,8 +23,9 @@ class Trust(IntEnum):
     """How a face came to its person."""
 
     FORGOTTEN = -1
-    """Only its place is left, so that it is not found again."""
+    """Its person was erased. Only its box is left, so that it is not found again."""
     GROUPED = 0
+    """It resembles the group's other faces."""
     SHOWN = 1
     """It was in the group when the group got its name."""
     TOLD = 2
@@ -32,11 +33,12 @@ class Trust(IntEnum):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class StoredFace:
     """A face in the register."""
 
     id: int
     photo: str
+    """The photo's fingerprint."""
     path: Path
     box: Box
     pixels: int
@@ -48,6 +50,8 @@ class Entry:
 
 
 class Register:
+    """The queries and changes of one transaction."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -55,56 +59,78 @@ class Register:
         return dict(self._db.execute("SELECT id, name FROM people WHERE name IS NOT NULL ORDER BY name"))
 
     def kept(self) -> set[int]:
-        """The people whom the user named, merged or split, and whom no later scan may join to each other."""
+        """List the people whom the user named, merged or split, and whom no later scan may join to each other."""
         return {person for (person,) in self._db.execute("SELECT id FROM people WHERE is_kept")}
 
     def named(self, name: str) -> int | None:
-        return next((person for person, known in self.names().items() if known.casefold() == name.casefold()), None)
+        """Find the person of this name, in any letter case."""
+        for person, known in self.names().items():
+            if known.casefold() == name.casefold():
+                return person
+        return None
 
     def labelled(self, label: str) -> int | None:
-        """The named person that most faces with this label now belong to."""
-        query = "SELECT person FROM faces JOIN people ON person = people.id WHERE label = ? AND name IS NOT NULL"
-        found = self._db.execute(
-            f"{query} AND trust = ? GROUP BY person ORDER BY count(*) DESC", [label, Trust.TOLD]
-        ).fetchone()
-        return found[0] if found else None
+        """Find the named person that most faces with this label now belong to."""
+        query = """
+            SELECT person FROM faces JOIN people ON person = people.id
+            WHERE label = ? AND name IS NOT NULL AND trust = ?
+            GROUP BY person ORDER BY count(*) DESC
+        """
+        row = self._db.execute(query, [label, Trust.TOLD]).fetchone()
+        return row[0] if row else None
 
     def person(self, who: str | int) -> int:
-        """By number or by name."""
+        """Find a person by number or by name."""
         text = str(who).strip().removeprefix("#")
+        # A longer number does not fit an SQLite integer.
         if text.isdecimal() and len(text) < 18:
             if self._db.execute("SELECT 1 FROM people WHERE id = ?", [int(text)]).fetchone():
                 return int(text)
             raise AlbumCaptionError(f"there is no person {text}; `people list` shows the numbers")
-        return self.named(match_name(text, list(self.names().values()))) or 0
+        name = match_name(text, list(self.names().values()))
+        return self.named(name) or 0
 
-    def faces(self, where: str = "1", *values: object, forgotten: bool = False) -> list[Entry]:
-        rows = self._db.execute(
-            "SELECT id, photo, path, x, y, width, height, pixels, encoding, person, trust, label "
-            f"FROM faces JOIN photos ON photo = fingerprint WHERE ({where}) AND (trust >= 0 OR ?) ORDER BY id",
-            [*values, forgotten],
-        )
-        return [
-            Entry(r[0], r[1], Path(os.fsdecode(r[2])), Box(*r[3:7]), r[7], np.frombuffer(r[8], "<f4"), *r[9:])
-            for r in rows
-        ]
+    def faces(self, where: str = "1", *values: object, forgotten: bool = False) -> list[StoredFace]:
+        """List the faces that meet an SQL condition."""
+        query = f"""
+            SELECT id, photo, path, x, y, width, height, pixels, encoding, person, trust, label
+            FROM faces JOIN photos ON photo = fingerprint
+            WHERE ({where}) AND (trust >= 0 OR ?) ORDER BY id
+        """
+        faces = []
+        for row in self._db.execute(query, [*values, forgotten]):
+            number, photo, path, x, y, width, height, pixels, data, person, trust, label = row
+            box = Box(x, y, width, height)
+            encoding = np.frombuffer(data, "<f4")
+            faces.append(
+                StoredFace(number, photo, Path(os.fsdecode(path)), box, pixels, encoding, person, trust, label)
+            )
+        return faces
+
+    def faces_in(self, fingerprint: str) -> list[StoredFace]:
+        return self.faces("photo = ?", fingerprint)
+
+    def faces_of(self, person: int) -> list[StoredFace]:
+        return self.faces("person = ?", person)
 
     def has_scanned(self, fingerprint: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM photos WHERE fingerprint = ?", [fingerprint]).fetchone())
 
-    def note_photo(self, fingerprint: str, path: Path, faces: Sequence[Face] = ()) -> None:
+    def add_photo(self, fingerprint: str, path: Path, faces: Sequence[Face] = ()) -> None:
         """Add a photo with its faces, or record where a known one now is."""
-        is_new, place = not self.has_scanned(fingerprint), os.fsencode(path.resolve())
-        self._db.execute("INSERT OR REPLACE INTO photos VALUES (?, ?)", [fingerprint, place])
-        for face in faces if is_new else ():
+        is_new = not self.has_scanned(fingerprint)
+        self._db.execute("INSERT OR REPLACE INTO photos VALUES (?, ?)", [fingerprint, os.fsencode(path.resolve())])
+        if not is_new:
+            return
+        for face in faces:
             self._db.execute(
                 "INSERT INTO faces (photo, x, y, width, height, pixels, encoding) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [fingerprint, *astuple(face.box), face.pixels, np.array(face.encoding, "<f4").tobytes()],
             )
 
     def inherit(self, fingerprint: str, path: Path) -> None:
-        """An edit of a file's tags gives it a new fingerprint; its faces follow those of its old one."""
-        new = self.faces("photo = ?", fingerprint)
+        """Pass on what is known of a file's faces to its new fingerprint, which an edit of its tags gives it."""
+        new = self.faces_in(fingerprint)
         for old in self.faces("path = ? AND photo != ?", os.fsencode(path.resolve()), fingerprint, forgotten=True):
             for face in new:
                 if old.trust == Trust.FORGOTTEN and face.box.is_on(old.box):
@@ -115,7 +141,7 @@ class Register:
 
     def unscan(self, fingerprint: str) -> None:
         """Have the photo searched again if someone in it was forgotten and nobody else is in it."""
-        if not self.faces("photo = ?", fingerprint):
+        if not self.faces_in(fingerprint):
             self._db.execute("DELETE FROM faces WHERE photo = ?", [fingerprint])
             self._db.execute("DELETE FROM photos WHERE fingerprint = ?", [fingerprint])
 
@@ -123,16 +149,18 @@ class Register:
         return self._db.execute("INSERT INTO people DEFAULT VALUES").lastrowid or 0
 
     def keep(self, person: int, name: str | None = None) -> None:
+        """Mark a person as the user's own grouping, and name them if a name is given."""
         self._db.execute("UPDATE people SET is_kept = 1, name = coalesce(?, name) WHERE id = ?", [name, person])
 
-    def move(self, faces: Iterable[Entry], person: int, trust: Trust | None = None) -> None:
+    def move(self, faces: Iterable[StoredFace], person: int, trust: Trust | None = None) -> None:
         values = ((person, trust, face.id) for face in faces)
         self._db.executemany("UPDATE faces SET person = ?, trust = coalesce(?, trust) WHERE id = ?", values)
 
-    def set_label(self, face: Entry, label: str) -> None:
+    def set_label(self, face: StoredFace, label: str) -> None:
         self._db.execute("UPDATE faces SET label = ? WHERE id = ?", [label, face.id])
 
     def drop_empty(self) -> None:
+        """Delete the people who have no face left."""
         self._db.execute("DELETE FROM people WHERE NOT EXISTS (SELECT 1 FROM faces WHERE person = people.id)")
 
     def forget(self, person: int) -> None:
@@ -146,15 +174,24 @@ class Register:
 
 
 def match_name(typed: str, names: Sequence[str]) -> str:
-    """The one name that is meant, in any letter case and even without accents, or by a word of it."""
+    """Find the one name that is meant, in any letter case and even without accents, or by a word of it."""
     wanted = (clean_name(typed) or "").casefold()
     matches = [name for name in names if name.casefold() == wanted]
-    matches = matches or [name for name in names if f" {wanted} " in f" {name.casefold()} "]
-    matches = matches or [name for name in names if fold(wanted) in {*map(fold, (name, *name.split()))} - {""}]
-    if len({name.casefold() for name in matches}) == 1:
-        return matches[0]
-    if matches:
+    if not matches:
+        matches = [name for name in names if f" {wanted} " in f" {name.casefold()} "]
+    if not matches and fold(wanted):
+        matches = [name for name in names if fold(wanted) in map(fold, (name, *name.split()))]
+    if not matches:
+        raise AlbumError(f"nobody is named {typed!r}; {_list_names(names)}")
+    if len(set(map(str.casefold, matches))) > 1:
         raise AlbumError(f"{typed!r} could be {' or '.join(matches)}")
-    more = f", and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
-    known = f"the known names are {', '.join(names[:NAMES_LISTED])}{more}"
-    raise AlbumError(f"nobody is named {typed!r}; {known if names else 'no names are known: see people --help'}")
+    return matches[0]
+
+
+def _list_names(names: Sequence[str]) -> str:
+    if not names:
+        return "no names are known: see people --help"
+    text = f"the known names are {', '.join(names[:NAMES_LISTED])}"
+    if len(names) > NAMES_LISTED:
+        text += f", and {len(names) - NAMES_LISTED} more"
+    return text

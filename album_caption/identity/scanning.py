@@ -1,126 +1,116 @@
 """Bringing photos into the register: find their faces, take names from their metadata, and group."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
-from album_caption.errors import UnreadableError
+from album_caption.album import Person
+from album_caption.errors import AlbumError, UnreadableError
 from album_caption.identity.database import transaction
 from album_caption.identity.grouping import group
-from album_caption.identity.register import Entry, Register, Trust
-from album_caption.models import faces
+from album_caption.identity.listing import people_in
+from album_caption.identity.naming import name_from_lists, name_from_references, name_from_regions
+from album_caption.identity.register import Register
+from album_caption.models.faces import THOROUGH
 from album_caption.models.protocol import Models
-from album_caption.photo import Box, Photo, Skipped
+from album_caption.photo import Photo, Skipped
 from album_caption.photos.prefetch import chunks
-from album_caption.photos.regions import upright
+from album_caption.photos.sorting import photos_and_skipped
+from album_caption.photos.twins import count_once
+from album_caption.progress import Progress
 
 PHOTOS_PER_COMMIT = 4
-GROUPED_PIXELS = 30
-"""Narrower faces would all be grouped as one blurred person, so each stays alone."""
-LISTED_PHOTOS, LISTED_SHARE = 2, 0.6
-"""A name without a region goes to a group that has this many of its photos, and this share, each way round."""
+MIN_GROUPED_PIXELS = 30
+"""The width from which a face is grouped. Narrower ones would all become one blurred person."""
 
 
-def add_photos(photos: Sequence[Photo], models: Models, *, again: bool = False) -> list[Skipped]:
-    """Photos scanned before are not opened again, so a killed scan resumes. `again` is for forgotten portraits."""
+def scan_photos(read: Iterable[Photo | Skipped], models: Models, progress: Progress) -> list[Person]:
+    """Add the photos to the register, and list the people in them."""
+    photos = _choose_photos(read, progress)
+    _add_faces(photos, models, progress)
+    with transaction(writes=True) as db, progress.task("Grouping faces"):
+        register = Register(db)
+        name_from_regions(register, photos)
+        regroup(register)
+        name_from_lists(register, photos)
+        return people_in(register, photos)
+
+
+def scan_references(folder: Path, read: Iterable[Photo | Skipped], models: Models, progress: Progress) -> list[int]:
+    """Add a folder of reference photos to the register, and return the people whom they name."""
+    photos = _choose_photos(read, progress)
+    with transaction(writes=True) as db:
+        # A portrait of someone who was forgotten must work again.
+        for photo in photos:
+            Register(db).unscan(photo.fingerprint)
+    _add_faces(photos, models, progress)
     with transaction(writes=True) as db:
         register = Register(db)
-        for photo in photos if again else ():
-            register.unscan(photo.fingerprint)
-        new = {photo.fingerprint: photo for photo in photos if not register.has_scanned(photo.fingerprint)}
-        for photo in (photo for photo in photos if photo.fingerprint not in new):
-            register.note_photo(photo.fingerprint, photo.path)
-    skipped = []
-    found = zip(new.values(), models.find_faces(list(new.values()), faces.THOROUGH), strict=True)
-    for part in chunks(found, PHOTOS_PER_COMMIT):
-        with transaction(writes=True) as db:
-            for photo, result in part:
-                if isinstance(result, UnreadableError):
-                    skipped.append(Skipped(photo.file, str(result)))
-                else:
-                    Register(db).note_photo(photo.fingerprint, photo.path, result)
-                    Register(db).inherit(photo.fingerprint, photo.path)
-    return skipped
-
-
-def labels_of(photo: Photo, boxes: Sequence[Box]) -> dict[int, str]:
-    """The names that the photo's face regions give to these faces, where region and face clearly pair up."""
-    regions = [(region.name, upright(region.box, photo.metadata)) for region in photo.metadata.people if region.box]
-    pairs = [(i, name) for i, box in enumerate(boxes) for name, at in regions if box.is_on(at) and at.is_on(box)]
-    uses = Counter(part for pair in pairs for part in pair)
-    return {index: name for index, name in pairs if uses[index] == uses[name] == 1}
-
-
-def take_region_names(register: Register, photos: Sequence[Photo]) -> None:
-    """A region counts once, so that the user's later renaming, splitting or merging stands."""
-    for photo in (photo for photo in photos if photo.metadata.people):
-        found = register.faces("photo = ?", photo.fingerprint)
-        for index, name in labels_of(photo, [face.box for face in found]).items():
-            if found[index].label not in (name, ""):
-                # The user may have given this person another name since.
-                tell(register, found[index], name, register.named(name) or register.labelled(name))
-                register.set_label(found[index], name)
-
-
-def tell(register: Register, face: Entry, name: str, person: int | None) -> int:
-    """This face is that person, or else a new one of this name."""
-    if person is None:
-        is_free = face.person is not None and face.person not in register.kept()
-        person = face.person if face.person and is_free else register.new_person()
-        register.keep(person, name)
-    register.move([face], person, Trust.TOLD)
-    return person
+        regroup(register)
+        people = name_from_references(register, folder, photos, progress)
+        regroup(register)
+    if not people:
+        raise AlbumError(f"no photo in {folder} is of one person")
+    return people
 
 
 def regroup(register: Register) -> None:
-    """New faces join people or become new ones. No face leaves its person, so numbers last."""
-    found = register.faces()
-    first_new = max((face.person or 0 for face in found), default=0) + 1
-    fresh = count(first_new)
-    before = np.array([face.person or next(fresh) for face in found])
-    photos = np.unique([face.photo for face in found], return_inverse=True)[1]
-    after, is_clear = before.copy(), np.array([face.pixels >= GROUPED_PIXELS for face in found], dtype=bool)
-    encodings = np.array([face.encoding for face in found])[is_clear]
-    after[is_clear] = group(encodings, photos[is_clear], before[is_clear], register.kept())
-    groups = defaultdict(list)
-    for face, label in zip(found, after.tolist(), strict=True):
+    """Let new faces join people or become new ones. No face leaves its person, so numbers last."""
+    faces = register.faces()
+    first_new = max((face.person or 0 for face in faces), default=0) + 1
+    new_labels = count(first_new)
+    labels = np.array([face.person or next(new_labels) for face in faces])
+    _, photos = np.unique([face.photo for face in faces], return_inverse=True)
+    encodings = np.array([face.encoding for face in faces])
+    is_large = np.array([face.pixels for face in faces]) >= MIN_GROUPED_PIXELS
+    labels[is_large] = group(encodings[is_large], photos[is_large], labels[is_large], register.kept())
+
+    moving = defaultdict(list)
+    for face, label in zip(faces, labels.tolist(), strict=True):
         if face.person != label:
-            groups[label].append(face)
+            moving[label].append(face)
     # The most photographed get the lowest numbers.
-    for label, members in sorted(groups.items(), key=lambda item: -len(item[1])):
-        register.move(members, label if label < first_new else register.new_person())
+    for label, members in sorted(moving.items(), key=lambda item: -len(item[1])):
+        person = label if label < first_new else register.new_person()
+        register.move(members, person)
     register.drop_empty()
 
 
-def take_listed_names(register: Register, photos: Sequence[Photo]) -> None:
-    """Takeout says who is in a photo but not where. Over several photos, a name can still fit just one group."""
-    listed = {photo.fingerprint: [r.name for r in photo.metadata.people] for photo in photos if photo.metadata.people}
-    with_name: dict[tuple[int, str], list[Entry]] = defaultdict(list)
-    of_group, of_name = Counter[int](), Counter[str]()
-    for fingerprint, names in listed.items():
-        found = register.faces("photo = ?", fingerprint)
-        of_name.update(names if found else ())
-        for face in found:
-            of_group[face.person or 0] += 1
-            for name in names:
-                with_name[face.person or 0, name].append(face)
-    fit = {
-        (person, name): len(found) / max(of_group[person], of_name[name])
-        for (person, name), found in with_name.items()
-        if len(found) >= LISTED_PHOTOS
-    }
-    fit = {pair: share for pair, share in fit.items() if share >= LISTED_SHARE}
-    for (person, name), share in fit.items():
-        # Two people who are never apart fit both their names, and get neither.
-        rivals = (other for pair, other in fit.items() if (pair[0] == person) != (pair[1] == name))
-        if (
-            all(other < share for other in rivals)
-            and person not in register.kept()
-            and not (register.named(name) or register.labelled(name))
-        ):
-            register.keep(person, name)
-            register.move(with_name[person, name], person, Trust.SHOWN)
-            register.move(with_name[person, name][:1], person, Trust.TOLD)
-            register.set_label(with_name[person, name][0], name)
+def _choose_photos(read: Iterable[Photo | Skipped], progress: Progress) -> list[Photo]:
+    """Choose the files to scan. A copy in another album is listed too, but a RAW file's JPEG stands for it."""
+    photos, skipped = photos_and_skipped(read)
+    for item in skipped:
+        progress.note(f"skipped {item.file}: {item.reason}")
+    photos = [photo for photo in photos if not photo.metadata.rejected]
+    shots, _ = count_once(photos)
+    metadata = {shot.fingerprint: shot.metadata for shot in shots}
+    chosen = []
+    for photo in photos:
+        if photo.fingerprint in metadata:
+            chosen.append(Photo(photo.path, photo.file, photo.fingerprint, metadata[photo.fingerprint]))
+    return chosen
+
+
+def _add_faces(photos: Sequence[Photo], models: Models, progress: Progress) -> None:
+    """Find and store the faces. Photos scanned before are not opened again, so a killed scan resumes."""
+    new = {}
+    with transaction(writes=True) as db:
+        register = Register(db)
+        for photo in photos:
+            if register.has_scanned(photo.fingerprint):
+                register.add_photo(photo.fingerprint, photo.path)
+            else:
+                new[photo.fingerprint] = photo
+    results = zip(new.values(), models.find_faces(list(new.values()), THOROUGH), strict=True)
+    for batch in chunks(results, PHOTOS_PER_COMMIT):
+        with transaction(writes=True) as db:
+            register = Register(db)
+            for photo, faces in batch:
+                if isinstance(faces, UnreadableError):
+                    progress.note(f"skipped {photo.file}: {faces}")
+                else:
+                    register.add_photo(photo.fingerprint, photo.path, faces)
+                    register.inherit(photo.fingerprint, photo.path)

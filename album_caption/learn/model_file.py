@@ -12,6 +12,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from album_caption import ownership
 from album_caption.errors import AlbumError, first_line
 from album_caption.files import write_bytes
 
@@ -21,6 +22,8 @@ KEY = "album-caption"
 
 @dataclass(frozen=True, slots=True)
 class Format:
+    """One kind of model file, such as a tagger."""
+
     kind: str
     command: str
     """The command that writes such a file, for messages."""
@@ -34,12 +37,12 @@ class Format:
 
     @contextmanager
     def read(self, path: Path) -> Iterator[tuple[dict[str, np.ndarray], dict[str, Any]]]:
-        """The tensors and the facts. A failure to build a model from them becomes a message too."""
+        """Yield the tensors and the facts. A failure to build a model from them becomes a message too."""
         if not os.path.isfile(path):  # noqa: PTH113
             raise AlbumError(f"no such file: {path}; `{self.command}` writes a {self.kind}")
         try:
             with safe_open(path, "numpy") as file:
-                header = _header(file)
+                header = dict(json.loads(file.metadata()[KEY]))
                 self._check(path, header)
                 tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
             if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
@@ -52,13 +55,9 @@ class Format:
 
     def check_target(self, path: Path) -> None:
         """Refuse, before any work is done, to replace anything but a model of this kind."""
-        try:
-            with safe_open(path, "numpy") as file:
-                is_ours = _header(file)["kind"] == self.kind
-        except (OSError, SafetensorError, ValueError, LookupError, TypeError):
-            is_ours = False
-        if os.path.lexists(path) and not is_ours:
-            raise AlbumError(f"{path} exists and is not a {self.kind}, so it is kept; choose another name")
+        # safetensors writes the metadata first, and ours is JSON inside a JSON string.
+        mark = rf'"{KEY}":"{{\"kind\": \"{self.kind}\"'
+        ownership.check_target(path, ownership.marked(mark.encode()), self.kind)
 
     def _check(self, path: Path, header: dict[str, Any]) -> None:
         if header["kind"] != self.kind:
@@ -67,7 +66,3 @@ class Format:
             raise AlbumError(f"{path} has format version {header['version']}; upgrade album-caption")
         if header["encoder"] != self.encoder:
             raise AlbumError(f"{path} was learned with {header['encoder']}; run `{self.command}` again")
-
-
-def _header(file: Any) -> dict[str, Any]:
-    return dict(json.loads(file.metadata()[KEY]))

@@ -14,23 +14,31 @@ from album_caption.retrieval.index import Index, Method, Query, Rows
 from album_caption.vectors import unit
 
 ROWS_AT_ONCE = 256
-"""Few enough that their float32 copy stays in the processor's cache."""
+"""The rows in one matrix product: few enough that their float32 copy stays in the processor's cache."""
 SHORTLIST = 400
+"""The number of best photos that are reranked."""
+
 # These four were chosen on the validation queries of benchmarks/search.py.
 SHRINKAGE = 2.0
-"""Whitening leaves alone the directions in which the shortlist's summed squares are well below this."""
+"""The regulariser of the whitening. Directions in which the shortlist's summed squares are well below it stay."""
 EXPANSION = 2
-"""The nearest photos that each one is blended with."""
-CROWD, CROWD_PENALTY = 5, 0.5
-"""A photo's likeness to its nearest CROWD counts this much against it: some photos are near everything."""
+"""The number of nearest photos that each one is blended with, as in query expansion."""
+HUB_NEIGHBOURS = 5
+"""The number of nearest photos that measure a photo's hubness: some photos are near everything."""
+HUB_PENALTY = 0.5
+"""How much a photo's hubness counts against it."""
 
 
 class Meaning(Method):
-    dtype, width = "<f2", WIDTH
+    """A row is the photo's embedding."""
+
+    dtype = "<f2"
+    width = WIDTH
     version = (str(ENCODER), EMBEDDING.version)
 
     @cached_property
     def centre(self) -> np.ndarray:
+        """What all photos have in common."""
         return load_weights(None, str(ENCODER)).centre
 
     def rows(self, photos: Sequence[Photo]) -> Rows:
@@ -38,48 +46,60 @@ class Meaning(Method):
         return {photo: embedding.vector for photo, embedding in embeddings.items()}, skipped
 
     def scores(self, index: Index, query: Query) -> np.ndarray:
-        """Cosines, once what all photos have in common is taken off both sides."""
-        wanted, centre = self._wanted(query), self.centre
-        along, common = products(index.rows, np.stack([wanted, centre], 1)).T
-        return (along - centre @ wanted) / np.sqrt(1 - 2 * common + centre @ centre)
+        """Compute the cosines of the centred embeddings, without making a centred copy of the index."""
+        wanted = self._query_vector(query)
+        with_query, with_centre = dot_products(index.rows, np.stack([wanted, self.centre], 1)).T
+        centred_lengths = np.sqrt(1 - 2 * with_centre + self.centre @ self.centre)
+        return (with_query - self.centre @ wanted) / centred_lengths
 
-    def refined(self, index: Index, query: Query) -> np.ndarray:
+    def reranked_scores(self, index: Index, query: Query) -> np.ndarray:
         scores = self.scores(index, query)
         order = np.argsort(-scores)
         order = order[~np.isin(order, query.own)]
-        near, far = order[:SHORTLIST], order[SHORTLIST:]
-        # Copies would crowd each other, and be each other's only neighbours.
-        _, firsts, copies = np.unique([index.fingerprints[n] for n in near], return_index=True, return_inverse=True)
-        if len(firsts):
-            scores[near] = rerank(self._wanted(query), unit(index.rows[near[firsts]] - self.centre))[copies]
-        if len(far):
-            scores[far] += scores[near].min() - scores[far[0]] - 1e-3
+        shortlist, rest = order[:SHORTLIST], order[SHORTLIST:]
+        if len(shortlist):
+            # Copies are reranked as one photo, or they would be each other's only neighbours.
+            fingerprints = [index.fingerprints[position] for position in shortlist]
+            _, originals, original_of = np.unique(fingerprints, return_index=True, return_inverse=True)
+            vectors = unit(index.rows[shortlist[originals]] - self.centre)
+            scores[shortlist] = rerank(self._query_vector(query), vectors)[original_of]
+        if len(rest):
+            # The rest keep their order, just below the shortlist.
+            scores[rest] += scores[shortlist].min() - scores[rest[0]] - 1e-3
         return scores
 
-    def _wanted(self, query: Query) -> np.ndarray:
-        return unit(unit(query.rows - self.centre).mean(0))
+    def _query_vector(self, query: Query) -> np.ndarray:
+        centred = unit(query.rows - self.centre)
+        return unit(centred.mean(0))
 
 
-def rerank(wanted: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
-    """Score photos by what sets each apart from the others on the list, and by the company that it keeps."""
-    vectors = np.vstack([wanted, shortlist])
-    likeness = vectors @ vectors.T
-    # The products of the whitened vectors, found without forming them.
-    likeness = _cosines(np.linalg.solve(likeness + SHRINKAGE * np.eye(len(vectors)), likeness))
+def rerank(query: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
+    """Score the shortlist again: whiten it, blend each photo with its neighbours, and mark down the hubs."""
+    vectors = np.vstack([query, shortlist])
+    gram = vectors @ vectors.T
+
+    # This gives the products of the whitened vectors without forming them.
+    whitened = _to_cosines(np.linalg.solve(gram + SHRINKAGE * np.eye(len(vectors)), gram))
+
     # The margin keeps a query and its copy together, whatever the rounding.
-    nearest = np.sort(likeness)[:, -EXPANSION - 1 :][:, :1] - 1e-5
-    blend = np.where(likeness >= nearest, likeness.clip(0), 0)
-    likeness = _cosines(blend @ likeness @ blend.T)
-    crowding = CROWD_PENALTY * np.sort(likeness)[:, -CROWD - 1 : -1].sum(1) / CROWD
-    return ((likeness[0] - crowding) / (1 - crowding))[1:]
+    cutoff = np.sort(whitened)[:, -EXPANSION - 1 :][:, :1] - 1e-5
+    blend = np.where(whitened >= cutoff, whitened.clip(0), 0)
+    expanded = _to_cosines(blend @ whitened @ blend.T)
+
+    neighbours = np.sort(expanded)[:, -HUB_NEIGHBOURS - 1 : -1]
+    penalty = HUB_PENALTY * neighbours.sum(1) / HUB_NEIGHBOURS
+    scores = (expanded[0] - penalty) / (1 - penalty)
+    return scores[1:]
 
 
-def products(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """NumPy has no fast product for float16."""
-    starts = range(0, len(rows), ROWS_AT_ONCE)
-    return np.concatenate([rows[start : start + ROWS_AT_ONCE].astype(np.float32) @ vectors for start in starts])
+def dot_products(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Compute `rows @ vectors` in float32, since NumPy has no fast product for float16."""
+    parts = []
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        parts.append(rows[start : start + ROWS_AT_ONCE].astype(np.float32) @ vectors)
+    return np.concatenate(parts)
 
 
-def _cosines(inner: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.diag(inner))
-    return inner / lengths / lengths[:, None]
+def _to_cosines(gram: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.diag(gram))
+    return gram / lengths / lengths[:, None]

@@ -12,20 +12,27 @@ from album_caption.retrieval.index import Index, Method, Query, Rows
 from album_caption.vectors import unit
 
 AREA_POWER = 0.25
-"""So that a table does not hide the cake on it. Chosen on the validation photos of benchmarks/search.py."""
+"""The power to which an area is raised, so that a table does not outweigh the cake on it.
+
+Chosen on the validation photos of benchmarks/search.py.
+"""
 
 
 class Objects(Method):
-    # COCO numbers its 80 classes up to 90.
-    dtype, width = "<f2", 91
+    """A row has the area that each class of object covers."""
+
+    dtype = "<f2"
+    width = 91  # COCO numbers its 80 classes up to 90.
     version = (str(DETECTOR), OBJECTS.version)
 
     def rows(self, photos: Sequence[Photo]) -> Rows:
         return by_photo(photos, self.models.detect_objects(photos))
 
     def scores(self, index: Index, query: Query) -> np.ndarray:
-        """Dice's coefficient. By the cosine, a portrait and a far-off hiker would be one and the same."""
-        asked, known = (rows.astype(np.float32) ** AREA_POWER for rows in (query.rows, index.rows))
-        wanted = unit(asked.sum(0)) * np.linalg.norm(asked, axis=1).mean()
-        shared = known @ wanted
-        return np.where(shared > 0, 2 * shared / ((known**2).sum(1) + wanted @ wanted + 1e-9), -np.inf)
+        """Compute Dice's coefficient. By the cosine, a portrait and a far-off hiker would be one and the same."""
+        examples = query.rows.astype(np.float32) ** AREA_POWER
+        indexed = index.rows.astype(np.float32) ** AREA_POWER
+        wanted = unit(examples.sum(0)) * np.linalg.norm(examples, axis=1).mean()
+        overlap = indexed @ wanted
+        dice = 2 * overlap / ((indexed**2).sum(1) + wanted @ wanted + 1e-9)
+        return np.where(overlap > 0, dice, -np.inf)

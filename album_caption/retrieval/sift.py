@@ -10,28 +10,28 @@ from PIL import Image
 SIDE = 512
 """The longer side at which points are found, in pixels."""
 POINTS = 512
+"""The most points that are kept of a photo."""
 CONTRAST = 0.01
-"""A quarter of OpenCV's default, so that hazy and dark photos have points too. The strongest are kept."""
+"""SIFT's contrast threshold: a quarter of OpenCV's default, so that hazy and dark photos have points too."""
 HALF_WORDS = 256
-"""A word is a pair: the nearest of this many centres for each half of the descriptor."""
+"""The number of centres for each half of a descriptor. A word is the pair of the nearest ones."""
 RATIO = 0.85
-"""A point's match counts if it is nearer than this share of the distance to the second best."""
+"""Lowe's ratio: a match must be nearer than this share of the distance to the second best."""
 TOLERANCE = 5.0
 """How far a point may lie from where the fitted turn, scale and shift put it, in pixels."""
 
 POINT = np.dtype([("word", "<u2"), ("place", "<f2", 2), ("signature", "u1", 16)])
-"""The signature has a bit for each of the descriptor's 128 numbers."""
+"""One keypoint. Its signature has a bit for each of the descriptor's 128 numbers."""
 
 
 def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The places and RootSIFT descriptors of the strongest points."""
+    """Find the places and RootSIFT descriptors of the strongest points."""
     import cv2
 
     grey = image.convert("L")
     grey.thumbnail((SIDE, SIDE))
-    points, descriptors = cv2.SIFT.create(4 * count, contrastThreshold=CONTRAST).detectAndCompute(
-        np.asarray(grey), None
-    )
+    detector = cv2.SIFT.create(4 * count, contrastThreshold=CONTRAST)
+    points, descriptors = detector.detectAndCompute(np.asarray(grey), None)
     if not points:
         return np.empty((0, 2)), np.empty((0, 128), np.float32)
     # Large points outlast shrinking and blur.
@@ -41,7 +41,7 @@ def describe_points(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndar
 
 
 def learn_vocabulary(images: Sequence[Image.Image]) -> np.ndarray:
-    """The centres for both halves of a descriptor, from k-means."""
+    """Learn the centres for both halves of a descriptor, by k-means."""
     import faiss
 
     def learn() -> np.ndarray:
@@ -54,17 +54,18 @@ def learn_vocabulary(images: Sequence[Image.Image]) -> np.ndarray:
 
 
 def find_points(images: Sequence[Image.Image], vocabulary: np.ndarray) -> np.ndarray:
-    """POINT records for a photo, or for a video's keyframes. Call it on a worker thread: see `_quantiser`."""
+    """Find the POINT records of a photo or of a video's keyframes. Call it on a worker thread: see `_quantiser`."""
     import faiss
 
-    found = [describe_points(image, POINTS // len(images)) for image in images]
-    places, descriptors = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    places, descriptors = zip(*[describe_points(image, POINTS // len(images)) for image in images], strict=True)
+    all_descriptors = np.concatenate(descriptors)
     quantiser = _quantiser()
     faiss.copy_array_to_vector(vocabulary, quantiser.centroids)
-    points = np.empty(len(places), POINT)
-    points["word"], points["place"] = quantiser.compute_codes(descriptors).view("<u2")[:, 0], places
-    usual = vocabulary.reshape(2, HALF_WORDS, -1).mean(1).ravel()
-    points["signature"] = np.packbits(descriptors > usual, axis=1)
+    mean_descriptor = vocabulary.reshape(2, HALF_WORDS, -1).mean(1).ravel()
+    points = np.empty(len(all_descriptors), POINT)
+    points["word"] = quantiser.compute_codes(all_descriptors).view("<u2")[:, 0]
+    points["place"] = np.concatenate(places)
+    points["signature"] = np.packbits(all_descriptors > mean_descriptor, axis=1)
     return points
 
 
@@ -79,20 +80,21 @@ def _quantiser() -> Any:
     return quantiser
 
 
-def count_shared(one: np.ndarray, other: np.ndarray) -> int:
-    """The places that match, and that one turn, scale and shift carry from one photo to the other."""
+def count_inliers(one: np.ndarray, other: np.ndarray) -> int:
+    """Count the points that match, and that one turn, scale and shift carry from one photo to the other."""
     import cv2
 
     if min(len(one), len(other)) < 2:
         return 0
-    ours, theirs = (np.ascontiguousarray(points["signature"]) for points in (one, other))
+    ours = np.ascontiguousarray(one["signature"])
+    theirs = np.ascontiguousarray(other["signature"])
     distances, nearest = cv2.batchDistance(ours, theirs, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2)
-    clear = distances[:, 0] < RATIO * distances[:, 1]
-    sources = one["place"][clear].astype(np.float32)
-    targets = other["place"].astype(np.float32)[nearest[clear, 0].astype(int)]
+    is_clear = distances[:, 0] < RATIO * distances[:, 1]
+    sources = one["place"][is_clear].astype(np.float32)
+    targets = other["place"].astype(np.float32)[nearest[is_clear, 0].astype(int)]
     # Many points matched to one place would all fit a scale of zero.
     _, distinct = np.unique(targets.view(np.complex64), return_index=True)
     if len(distinct) < 3:
         return 0
-    _, fitting = cv2.estimateAffinePartial2D(sources[distinct], targets[distinct], ransacReprojThreshold=TOLERANCE)
-    return int(fitting.sum())
+    _, is_inlier = cv2.estimateAffinePartial2D(sources[distinct], targets[distinct], ransacReprojThreshold=TOLERANCE)
+    return int(is_inlier.sum())

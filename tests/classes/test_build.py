@@ -9,10 +9,10 @@ import torch
 from PIL import Image, ImageOps
 
 from album_caption import AlbumCaptionError, Skipped, build_weights, describe
+from album_caption.classes.corpus.cleaning import clean_class
 from album_caption.classes.corpus.examples import Texts, by_class
-from album_caption.classes.corpus.sifting import sift
 from album_caption.classes.corpus.training import train
-from album_caption.classes.fusion import BOLDNESS, image_features, neutral_text, predict, text_features
+from album_caption.classes.fusion import LOGIT_SCALE, image_features, neutral_text, predict, text_features
 from album_caption.classes.weights import DEFAULT_WEIGHTS, load_weights, weights_json
 from tests.making import FILES, WEIGHTS, look, photo, run, save
 
@@ -49,11 +49,11 @@ def test_downloaders_folders_give_classes_and_texts(tmp_path):
 
 
 def test_copies_and_strays_are_dropped(monkeypatch):
-    monkeypatch.setattr("album_caption.classes.corpus.sifting.BLOCK", 5)
+    monkeypatch.setattr("album_caption.classes.corpus.cleaning.BLOCK", 5)
     embeddings = {photo(f"{n}"): look("a wedding", noise=0.3, seed=n) for n in range(12)}
     snow = replace(look(), vector=WEIGHTS.centre + WEIGHTS.prototypes["ski"])
     embeddings |= {photo("copy"): embeddings[photo("3")], photo("stray"): snow}
-    kept, skipped = sift(list(embeddings), embeddings, WEIGHTS)
+    kept, skipped = clean_class(list(embeddings), embeddings, WEIGHTS)
     assert (len(kept), [(item.file, item.reason[-4:]) for item in skipped]) == (
         12,
         [("copy", "as 3"), ("stray", "lass")],
@@ -71,7 +71,7 @@ def test_the_classifier_works_from_either_side_and_predicts_without_torch_as_wit
     network = train(features[0][:60], features[1][:60, None], labels[:60], 3, "cpu")
     weights = replace(WEIGHTS, classifier=network.layers())
     expected = (
-        (BOLDNESS * network(*(torch.as_tensor(side).float() for side in features))[0]).softmax(1).detach().numpy()
+        (LOGIT_SCALE * network(*(torch.as_tensor(side).float() for side in features))[0]).softmax(1).detach().numpy()
     )
     np.testing.assert_allclose(predict(centred, texts, weights), expected, atol=1e-4)
     for sides in ((centred, [""] * 90), (0 * centred, texts)):

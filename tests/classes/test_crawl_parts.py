@@ -12,7 +12,7 @@ from PIL import Image
 
 from album_caption.bundled import RESOURCES
 from album_caption.classes.crawl.commons import COMMONS
-from album_caption.classes.crawl.pictures import SAME_BITS, Patterns, read_picture
+from album_caption.classes.crawl.pictures import SAME_BITS, SeenHashes, read_picture
 from album_caption.classes.crawl.service import search_terms, without_html
 from album_caption.classes.crawl.web import is_allowed, retry_after
 from album_caption.errors import UnreadableError
@@ -61,7 +61,7 @@ def test_any_markup_gives_one_printable_line(parts):
 
 @given(st.sets(st.integers(0, 255), max_size=2 * SAME_BITS))
 def test_the_index_of_patterns_agrees_with_a_plain_comparison(flipped):
-    patterns, pattern = Patterns(), int("5a" * 32, 16)
+    patterns, pattern = SeenHashes(), int("5a" * 32, 16)
     patterns.add(pattern)
     assert (pattern ^ sum(1 << bit for bit in flipped) in patterns) == (len(flipped) <= SAME_BITS)
 
@@ -72,19 +72,19 @@ def saved(image, kind="JPEG"):
 
 
 def test_a_smaller_copy_of_a_real_photo_is_known_and_another_photo_is_not():
-    patterns = Patterns()
+    patterns = SeenHashes()
     for path in sorted((RESOURCES / "sample").glob("*.jpg"))[:6]:
         with Image.open(path) as image:
             whole, half = read_picture(saved(image)), read_picture(saved(image.reduce(2)))
-        assert whole.pattern not in patterns
-        patterns.add(whole.pattern)
-        assert half.pattern in patterns
+        assert whole.dhash not in patterns
+        patterns.add(whole.dhash)
+        assert half.dhash in patterns
 
 
 def test_plain_pictures_are_not_taken_for_each_other():
-    patterns = Patterns()
-    patterns.add(read_picture(saved(Image.new("RGB", (99, 99), "red"))).pattern)
-    assert read_picture(saved(Image.new("RGB", (99, 99), "blue"))).pattern not in patterns
+    patterns = SeenHashes()
+    patterns.add(read_picture(saved(Image.new("RGB", (99, 99), "red"))).dhash)
+    assert read_picture(saved(Image.new("RGB", (99, 99), "blue"))).dhash not in patterns
 
 
 def test_a_small_file_with_too_many_pixels_is_refused():

@@ -5,10 +5,8 @@ from album_caption.classes.vote import cast_ballots
 from album_caption.identity.cast import Casting
 from album_caption.identity.main_people import with_people
 from album_caption.key_photos.picker import Picker
-from album_caption.language.english.relations import without_relations
 from album_caption.models.cached import ENCODED_FACES
 from album_caption.session import Session
-from album_caption.story.mentions import unless_named
 from tests.making import WEIGHTS, look, regions
 
 ANA, TOM, EVA = 1, 2, 3
@@ -102,16 +100,3 @@ def test_correcting_one_wrong_region_renames_nobody_else(wedding):
     assert names(2, 21) == [["Ana"], ["Eva"]]
     people.forget("Ana")
     assert names(2, 21) == [[None], ["Eva"]]
-
-
-def test_no_relationship_is_guessed():
-    assert without_relations("A mother holds her son.") == "A woman holds a boy."
-    assert without_relations("Two sisters and their parents at a party.") == "Two girls and adults at a party."
-    assert without_relations("A mother duck swims.") == "A mother duck swims."
-
-
-def test_text_with_any_part_of_a_name_can_be_left_out():
-    named = ("Ana's party", "Tom-Ana day", "Anas Geburtstag", "Jose at 5", "田中さんの結婚式", "TomAna", "anawedding")
-    plain = ["Banana farm", "Christmas"]
-    assert [text for text in (*named, *plain) if unless_named(text, ["Ana Lima", "José", "田中", "Chris"])] == plain
-    assert unless_named("田中 太郎の結婚式", ["田中太郎"]) is None

@@ -4,10 +4,10 @@ import torch
 from torch.nn.functional import normalize
 from transformers import SiglipVisionConfig, SiglipVisionModel
 
-from album_caption.learn.attention.content import Content, Rows, spread
+from album_caption.learn.attention.content import Content, Rows, sample_evenly
 from album_caption.learn.attention.layer import CoAttention
 from album_caption.learn.attention.training import seeded
-from album_caption.learn.tags.network import Memory
+from album_caption.learn.tags.network import KernelRidge
 from album_caption.models.device import Hardware
 from album_caption.models.encoder import PhotoEncoder
 
@@ -39,7 +39,7 @@ def test_the_text_picks_the_region_and_the_region_picks_the_word():
 def test_leaving_one_out_equals_learning_without_it():
     with seeded(0):
         vectors, meanings, labels = unit(12), unit(3), (torch.rand(12, 3) < 0.4).float()
-    rows, memory = Rows.of(vectors.numpy(), [[index] for index in range(12)]), Memory(0, 3, 16)
+    rows, memory = Rows.of(vectors.numpy(), [[index] for index in range(12)]), KernelRidge(0, 3, 16)
     left_out = torch.stack(memory(vectors, rows, meanings, labels))[:, :1]
     memory(vectors[1:], rows[1:], meanings, labels[1:])
     torch.testing.assert_close(torch.stack(memory(vectors[:1], rows[:1], meanings, None)), left_out, atol=0.02, rtol=0)
@@ -64,5 +64,5 @@ def test_regions_start_with_the_embedding_and_each_pools_only_its_own_cell():
 
 
 def test_a_sample_is_even_and_never_repeats():
-    assert spread(range(100), 4) == [12, 37, 62, 87]
-    assert spread(range(3), 12) == [0, 1, 2]
+    assert sample_evenly(range(100), 4) == [12, 37, 62, 87]
+    assert sample_evenly(range(3), 12) == [0, 1, 2]

@@ -10,7 +10,7 @@ from album_caption import Options, Session, inspect
 from album_caption.api.recommend import recommend
 from album_caption.api.tags import learn_tags
 from album_caption.learn.tags.names import find_names
-from album_caption.learn.tags.tagger import meanings_of
+from album_caption.learn.tags.tagger import embed_tags
 from tests.making import FILES, run
 
 pytestmark = pytest.mark.models
@@ -29,7 +29,7 @@ def test_the_first_region_is_the_embedding(session):
 def test_names_are_told_from_things(session):
     names = ["Ana", "rose", "grandma", "lisbontrip", "Nice", "grand canyon", "yellowstone", "summer2019", "tuesday"]
     things = ["cat", "Sunset", "Golden Hour", "catsofinstagram", "StreetFood", "morning coffee"]
-    assert find_names(names + things, lambda tags: meanings_of(tags, session.models(Options().machine))) == set(names)
+    assert find_names(names + things, lambda tags: embed_tags(tags, session.models(Options().machine))) == set(names)
 
 
 def test_tags_are_learned_and_printed(session, tmp_path):

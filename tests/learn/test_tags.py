@@ -6,13 +6,14 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
-from album_caption import Album, AlbumCaptionError, Event, Skipped, inspect
+from album_caption import Album, AlbumCaptionError, Event, Options, Skipped, inspect
 from album_caption.api.tags import learn_tags, suggest_tags
 from album_caption.facts import Place, Tag, TagKind
-from album_caption.learn.tags import tagger as tagging
+from album_caption.learn.tags import learning
 from album_caption.learn.tags.album import learned_tags
+from album_caption.learn.tags.learning import choose_posts
 from album_caption.learn.tags.posts import Post, _text_and_tags, read_posts
-from album_caption.learn.tags.tagger import TAGGER, Tagger, choose_posts
+from album_caption.learn.tags.tagger import TAGGER, Tagger
 from album_caption.learn.taste.recommender import Taste
 from album_caption.sheets import Row
 from album_caption.story.hashtags import as_hashtags
@@ -38,7 +39,7 @@ def album_of(tmp_path, *things, **fields):
 
 def posts_in(path):
     session = fake_session()
-    posts, skipped = read_posts(path, (), session.cache, session.progress)
+    posts, skipped = read_posts(path, Options().album, session.cache, session.progress)
     return [(post.photo.path.name, post.text, post.tags) for post in posts], skipped
 
 
@@ -141,7 +142,7 @@ def test_a_post_without_tags_has_its_hashtags_and_a_missing_photo_is_skipped(tmp
 
 
 def test_a_sample_of_a_large_source_keeps_the_rare_tags(monkeypatch):
-    monkeypatch.setattr(tagging, "MAX_PHOTOS", 5)
+    monkeypatch.setattr(learning, "MAX_PHOTOS", 5)
     posts = [Post(photo(f"{index:02}.jpg"), "", ("rare" if index == 49 else "usual",)) for index in range(50)]
     assert sorted(post.tags for post in choose_posts(posts)) == [("rare",), *[("usual",)] * 4]
 
@@ -196,5 +197,7 @@ def test_a_list_leaves_out_what_is_excluded(tmp_path, pattern):
     for file in ("2019/a.jpg", "2019/Private/b.jpg"):
         shoot(tmp_path / file)
     (tmp_path / "t.csv").write_text("file,tags,tags\n2019/a.jpg,sea,sun\n2019/Private/b.jpg,bed\n")
-    posts, _ = read_posts(tmp_path / "t.csv", [pattern], fake_session().cache, fake_session().progress)
+    posts, _ = read_posts(
+        tmp_path / "t.csv", Options(exclude=pattern).album, fake_session().cache, fake_session().progress
+    )
     assert [post.tags for post in posts] == [("sea", "sun")]

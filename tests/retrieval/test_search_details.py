@@ -11,7 +11,7 @@ from album_caption.api.search import similar
 from album_caption.bundled import RESOURCES
 from album_caption.retrieval import sift
 from album_caption.retrieval.details import WORDS, Details
-from album_caption.retrieval.index import open_index
+from album_caption.retrieval.indexing import open_index
 from tests.making import FILES, imported_by
 
 EDITS = {
@@ -66,7 +66,7 @@ def test_a_photo_without_details_matches_nothing(library):
 def test_word_scores_are_cosines_of_tf_idf_vectors(library):
     session = Session()
     method = Details(session.models(Options().machine), session.cache, session.progress)
-    index = open_index(library, (), method)
+    index = open_index(library, Options().album, method)
     has = np.zeros((len(index.rows), WORDS))
     np.put_along_axis(has, index.rows, 1, axis=1)
     vectors = (has * np.log(1 + len(has) / has.sum(0).clip(1)))[:, 1:]
@@ -79,8 +79,8 @@ def test_the_same_points_in_another_arrangement_are_no_match():
     points["place"], points["signature"] = dice.uniform(0, 500, (200, 2)), dice.integers(0, 256, (200, 16))
     turned, shuffled = points.copy(), points.copy()
     turned["place"], shuffled["place"] = points["place"] @ [[0, 0.5], [-0.5, 0]], dice.permutation(points["place"])
-    assert sift.count_shared(points, turned) == 200
-    assert sift.count_shared(points, shuffled) < 6
+    assert sift.count_inliers(points, turned) == 200
+    assert sift.count_inliers(points, shuffled) < 6
 
 
 def test_details_need_no_torch(library):

@@ -132,7 +132,7 @@ def test_an_updated_index_ranks_as_a_fresh_one(library):
 
 def test_an_unchanged_folder_is_not_read_again_even_as_a_library_of_its_own(library, monkeypatch):
     search("red", "lib")
-    monkeypatch.setattr("album_caption.retrieval.index.read_photos", None)
+    monkeypatch.setattr("album_caption.retrieval.indexing.read_photos", None)
     assert files(search("blue", "lib/cool")) == ["lib/cool/deep/blue.png", "lib/cool/green.png"]
 
 

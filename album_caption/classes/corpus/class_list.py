@@ -14,10 +14,11 @@ from album_caption.classes.weights import AlbumClass, default_classes, plain_nam
 from album_caption.errors import AlbumError, first_line
 from album_caption.files import read_text
 from album_caption.language.english.lexicon import FUNCTION_WORDS, readings, upper_first
-from album_caption.sheets import NoHeaderError, read_csv, without_fence
+from album_caption.sheets import NoHeaderError, is_summary, read_csv, without_fence
 
 CLASSES_FILE = "classes.toml"
-MAX_CLASSES, MAX_NAME = 1000, 60
+MAX_CLASSES = 1000
+MAX_NAME = 60
 FIELDS = ("title", "occasion", "prompts", "words", "includes", "needs", "kinds")
 
 _SPELLINGS = {name: name for name in FIELDS} | {"prompt": "prompts"}
@@ -26,7 +27,9 @@ _SPELLINGS |= dict.fromkeys(("word", "keyword", "keywords", "search_words", "sea
 _SEPARATORS = {"words": "[,;|\n]", "includes": "[,;|\n]", "prompts": "[;|\n]"}
 _HEADINGS = ("classes", "my_classes", "name", "class_name", "category", "categories")
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f]')
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|trash|thumbnails|recycler|lost\+found)(?=\.|$)")
+_RESERVED = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d|trash|thumbnails|recycler|lost\+found)(?=\.|$)")
+_VOWEL_SOUND = re.compile(r"(?i:(?!eu|uni|use|one\b)[aeiou]|hour|hono)|[FHLMNRSX][A-Z]{1,2}\b")
+_COMMENT = re.compile(r"(?:^|\s)#(?!\d)")
 _BULLET = re.compile(r"^([-*\N{BULLET}]|\d{1,3}[.)])\s+")
 
 Entry = tuple[str, str, Mapping[str, Any]]
@@ -34,7 +37,7 @@ Entry = tuple[str, str, Mapping[str, Any]]
 
 
 def read_classes(path: Path, earlier: Mapping[str, AlbumClass] | None = None) -> dict[str, AlbumClass]:
-    """The file's classes by `folder_name`. What it leaves out comes from `earlier`, the default class, or the name."""
+    """Read the classes, by `folder_name`. A missing field comes from `earlier`, the default class, or the name."""
     defaults = {**default_classes()[0], **(earlier or {})}
     names: dict[str, str] = {}
     given: dict[str, dict[str, Any]] = {}
@@ -49,31 +52,45 @@ def read_classes(path: Path, earlier: Mapping[str, AlbumClass] | None = None) ->
         _add_fields(where, cells, given.setdefault(key, {}))
     if not names:
         raise AlbumError(f"{path} names no class")
-    return {key: replace(defaults.get(key) or class_from_name(name), **given[key]) for key, name in names.items()}
+    classes = {}
+    for key, name in names.items():
+        base = defaults.get(key) or class_from_name(name)
+        classes[key] = replace(base, **given[key])
+    return classes
 
 
 def class_from_name(name: str) -> AlbumClass:
-    """A class of which only the name is known."""
+    """Make a class of which only the name is known."""
     text = _with_proper_capitals(_tidy(name.replace("_", " ")))
-    sounds_vowel = re.match(r"(?i:(?!eu|uni|use|one\b)[aeiou]|hour|hono)|[FHLMNRSX][A-Z]{1,2}\b", text)
-    occasion = text if re.match("(an?|the) ", text) else f"{'an' if sounds_vowel else 'a'} {text}"
-    prompts = [f"a photo {way} {occasion.lower()}" for way in ("of", "taken at")]
+    occasion = _with_article(text)
+    prompts = [f"a photo of {occasion.lower()}", f"a photo taken at {occasion.lower()}"]
     return AlbumClass(upper_first(text), occasion, prompts, [text.lower()])
 
 
+def _with_article(text: str) -> str:
+    if re.match("(an?|the) ", text):
+        return text
+    if _VOWEL_SOUND.match(text):
+        return f"an {text}"
+    return f"a {text}"
+
+
 def _with_proper_capitals(name: str) -> str:
-    """Where a name has more capitals than its first, those of words that are not plain English stay: "NBA game"."""
+    """Put plain English words in lower case. Others keep their capitals if the name has several: "NBA game"."""
     if name[1:] == name[1:].lower():
         return name.lower()
-    return " ".join(
-        word.lower() if word.lower() in FUNCTION_WORDS or readings(word.lower()) else word for word in name.split()
-    )
+    words = []
+    for word in name.split():
+        if word.lower() in FUNCTION_WORDS or readings(word.lower()):
+            word = word.lower()
+        words.append(word)
+    return " ".join(words)
 
 
 def folder_name(name: str) -> str:
-    """The plain name, such that every system can make the folder and `scan` does not pass over it."""
+    """Name a class's folder, such that every system can make it and `scan` does not pass over it."""
     safe = plain_name(_UNSAFE.sub(" ", _tidy(name))).lstrip("._@#$").rstrip("._")
-    return _RESERVED.sub(r"\1_photos", safe, count=1) if _RESERVED.match(safe) else safe
+    return _RESERVED.sub(r"\1_photos", safe)
 
 
 def _tidy(text: str) -> str:
@@ -86,8 +103,9 @@ def _entries(path: Path) -> Iterator[Entry]:
     if path.suffix.lower() == ".toml" or re.search(r"^\s*\[classes\b", text, re.MULTILINE):
         yield from _from_toml(path, text)
         return
+    list_columns = [key for key, name in _SPELLINGS.items() if name in _SEPARATORS]
     try:
-        for row in read_csv(path, ["class"], [key for key, name in _SPELLINGS.items() if name in _SEPARATORS]):
+        for row in read_csv(path, ["class"], list_columns):
             if not row.cells["class"].startswith("#"):
                 yield row.where, row.cells["class"], _known_columns(path, row.cells)
     except NoHeaderError:
@@ -95,7 +113,7 @@ def _entries(path: Path) -> Iterator[Entry]:
 
 
 def _known_columns(path: Path, cells: Mapping[str, str]) -> dict[str, str]:
-    """Other columns are the user's notes, unless one looks like a slip of the keyboard."""
+    """Keep the columns that are fields. Others are the user's notes, unless one looks misspelt."""
     for column in cells.keys() - _SPELLINGS.keys():
         if close := get_close_matches(column, FIELDS, 1, 0.8):
             raise AlbumError(f"{path} has a column {column}; did you mean {close[0]}?")
@@ -104,11 +122,15 @@ def _known_columns(path: Path, cells: Mapping[str, str]) -> dict[str, str]:
 
 def _from_list(path: Path, text: str) -> Iterator[Entry]:
     for number, line in enumerate(text.split("\n"), 1):
-        where, line = f"{path}, line {number}", re.split(r"(?:^|\s)#(?!\d)", line.lstrip("\ufeff"))[0]
+        where = f"{path}, line {number}"
+        line = _COMMENT.split(line.lstrip("\ufeff"))[0]
         name = _BULLET.sub("", line.strip(',;\t\xa0 "\x1a'))
+        if is_summary(re.split(r"[,;|\t]", name)):
+            continue
         if re.search(r"[,;|=\t]|: ", name):
             raise AlbumError(f"{where} is more than a name; put one class on a line, or add the header row class,words")
-        if name and not (number == 1 and plain_name(name.rstrip(":")) in _HEADINGS):
+        is_heading = number == 1 and plain_name(name.rstrip(":")) in _HEADINGS
+        if name and not is_heading:
             yield where, name, {}
 
 
@@ -130,13 +152,14 @@ def _from_toml(path: Path, text: str) -> Iterator[Entry]:
 
 
 def _add_fields(where: str, cells: Mapping[str, Any], fields: dict[str, Any]) -> None:
-    """A class may take several rows, such as one for each word."""
+    """Add a row's cells to a class's fields. A class may take several rows, such as one for each word."""
     for key, cell in cells.items():
         name = _SPELLINGS.get(plain_name(key))
         if name is None:
             raise AlbumError(f"{where}: {key} is not a field; the fields are {', '.join(FIELDS)}")
         value = _value(where, name, cell)
-        if value == "" or (value == [] and (name != "includes" or cell == "")):
+        # An empty list counts only for includes, where it takes back those of the default class.
+        if value == "" or (value == [] and name != "includes"):
             continue
         if isinstance(value, list):
             fields[name] = list(dict.fromkeys([*fields.get(name, ()), *value]))
@@ -145,12 +168,14 @@ def _add_fields(where: str, cells: Mapping[str, Any], fields: dict[str, Any]) ->
 
 
 def _value(where: str, name: str, cell: Any) -> Any:
+    """Parse and check the value of one field."""
     if cell == "":
         return cell
     if name in _SEPARATORS:
         items = re.split(_SEPARATORS[name], cell) if isinstance(cell, str) else cell
         if _are_texts(items):
-            return list(filter(None, map(folder_name if name == "includes" else _tidy, items)))
+            clean = folder_name if name == "includes" else _tidy
+            return list(filter(None, map(clean, items)))
         expected = "a list of texts in quotes"
     elif name == "needs":
         if re.fullmatch(r"0?[.,][0-9]+|0|1([.,]0+)?", str(cell).strip()):

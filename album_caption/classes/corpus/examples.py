@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +15,7 @@ from album_caption.errors import AlbumError
 from album_caption.files import read_text
 from album_caption.photo import Skipped
 from album_caption.photos.scan import Found, scan
+from album_caption.photos.sorting import photos_and_skipped
 from album_caption.sheets import read_csv
 
 CAPTIONS_FILE = "captions.csv"
@@ -23,23 +24,30 @@ MAX_TEXT = 500
 _GALLERY_DL = re.compile(
     r"(gallery-dl/)?(flickr/(Search/|Groups/|[^/]+/(Albums|Galleries)/[\d-]+ )?|wikimediacommons/(Category[:_])?)?"
 )
+"""The folders that gallery-dl puts above a search's own."""
 _SHARD = re.compile(r"(?<![^/])(\d{5})/\1\d+\.\w+$")
+"""A photo in one of img2dataset's numbered folders."""
 _LABELS = ("class", "label", "category")
 _TEXTS = ("text", "caption", "title", "description", "tags")
 
 
 def by_class(corpus: Path) -> tuple[dict[str, list[Found]], list[Skipped]]:
-    """Each class goes by its name as first spelt."""
-    found = list(scan(corpus))
-    folders = {item: _folder_of(item) for item in found if isinstance(item, Found)}
-    labels = {item: _label_of(item) for item in folders if _SHARD.search(item.file)}
-    # A folder of shards with several labels is a download, and no class.
-    kinds = Counter(folder for folder, _ in {(folders[item], label) for item, label in labels.items() if label})
+    """Sort the corpus's photos into classes. Each class goes by its name as first spelt."""
+    found, skipped = photos_and_skipped(scan(corpus))
+    folders = {item: _folder_of(item) for item in found}
+    labels = {item: _label_of(item) for item in found if _SHARD.search(item.file)}
+    labels_in = defaultdict(set)
+    for item, label in labels.items():
+        if label:
+            labels_in[folders[item]].add(label)
+
     classes: dict[str, list[Found]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    skipped = [item for item in found if isinstance(item, Skipped)]
     for item, folder in folders.items():
-        name = folder if folder and kinds[folder] < 2 else labels.get(item, "")
+        name = folder
+        # A folder of shards with several labels is a download, and no class.
+        if not folder or len(labels_in[folder]) > 1:
+            name = labels.get(item, "")
         if (key := folder_name(name)) not in ("", UNKNOWN):
             classes[spellings.setdefault(key, name)].append(item)
         elif item in labels:
@@ -51,11 +59,14 @@ def by_class(corpus: Path) -> tuple[dict[str, list[Found]], list[Skipped]]:
 
 def _label_of(found: Found) -> str:
     record = _record(Path(found.path))
-    return next((str(record[key]) for key in _LABELS if record.get(key) is not None), "")
+    for key in _LABELS:
+        if record.get(key) is not None:
+            return str(record[key])
+    return ""
 
 
 def _folder_of(found: Found) -> str:
-    """An img2dataset shard is no class, but a folder of five digits with ordinary photos may be."""
+    """Name the folder that gives a photo its class. A shard is none, but ordinary photos in 00042/ have one."""
     if _SHARD.fullmatch(found.file):
         return ""
     folder, is_inside, _ = _GALLERY_DL.sub("", found.file, count=1).partition("/")
@@ -63,24 +74,27 @@ def _folder_of(found: Found) -> str:
 
 
 class Texts:
-    """From the corpus's captions.csv, or else from a .txt or .json file beside the photo."""
+    """The photos' own texts: from the corpus's captions.csv, or else from a .txt or .json file beside the photo."""
 
     def __init__(self, corpus: Path) -> None:
         table = corpus / CAPTIONS_FILE
-        rows = read_csv(table, ["file", "text"]) if table.is_file() else ()
-        self._listed = {_key(row.cells["file"]): row.cells["text"] for row in rows}
+        self._listed: dict[str, str] = {}
+        if table.is_file():
+            for row in read_csv(table, ["file", "text"]):
+                self._listed[_key(row.cells["file"])] = row.cells["text"]
 
     def of(self, path: Path, file: str) -> str:
-        text = self._listed.get(_key(file)) or _beside(path, ".txt") or " ".join(_strings(_described(_record(path))))
-        return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", text)).split())[:MAX_TEXT]
+        text = self._listed.get(_key(file)) or _read_beside(path, ".txt") or _text_in(_record(path))
+        words = html.unescape(re.sub(r"<[^<>]*>", " ", text)).split()
+        return " ".join(words)[:MAX_TEXT]
 
 
 def _key(file: str) -> str:
     return file.replace("\\", "/").removeprefix("./").casefold()
 
 
-def _beside(path: Path, suffix: str) -> str:
-    """A photo is still an example without its text, so an unreadable one counts as none."""
+def _read_beside(path: Path, suffix: str) -> str:
+    """Read the file beside a photo. An unreadable one counts as none, as the photo is an example all the same."""
     for candidate in (path.with_name(path.name + suffix), path.with_suffix(suffix)):
         with suppress(AlbumError):
             return read_text(candidate)
@@ -88,21 +102,28 @@ def _beside(path: Path, suffix: str) -> str:
 
 
 def _record(path: Path) -> dict[str, Any]:
+    """Read the JSON object that a downloader put beside a photo."""
     with suppress(ValueError, RecursionError):
-        return record if isinstance(record := json.loads(_beside(path, ".json")), dict) else {}
+        record = json.loads(_read_beside(path, ".json"))
+        if isinstance(record, dict):
+            return record
     return {}
 
 
-def _described(record: dict[str, Any]) -> list[Any]:
+def _text_in(record: dict[str, Any]) -> str:
+    values = list(map(record.get, _TEXTS))
     commons = record.get("extmetadata")
-    return [*map(record.get, _TEXTS), commons.get("ImageDescription") if isinstance(commons, dict) else None]
+    if isinstance(commons, dict):
+        values.append(commons.get("ImageDescription"))
+    return " ".join(_strings(values))
 
 
 def _strings(value: Any) -> Iterator[str]:
-    """Flickr wraps a text as {"_content": ...}, and Commons as {"value": ...}."""
+    """Yield the texts in a value. Flickr wraps one as {"_content": ...}, and Commons as {"value": ...}."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list):
-        yield from (text for item in value for text in _strings(item))
+        for item in value:
+            yield from _strings(item)
     elif isinstance(value, dict):
         yield from _strings(value.get("_content") or value.get("value"))

@@ -1,5 +1,6 @@
-"""One pass over a corpus, a class at a time: read, sift, caption, and keep only what learning needs."""
+"""One pass over a corpus, a class at a time: read, clean, caption, and keep only what learning needs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,8 +10,8 @@ import numpy as np
 from album_caption.cache import Cache
 from album_caption.captions.generation import plain_captions
 from album_caption.classes.corpus.class_list import MAX_CLASSES, folder_name
+from album_caption.classes.corpus.cleaning import clean_class
 from album_caption.classes.corpus.examples import Texts, by_class
-from album_caption.classes.corpus.sifting import sift
 from album_caption.classes.weights import Weights
 from album_caption.errors import AlbumError
 from album_caption.models.embeddings import vectors_of
@@ -18,11 +19,12 @@ from album_caption.models.protocol import Models, by_photo
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import Found
+from album_caption.photos.sorting import photos_and_skipped
 from album_caption.photos.twins import count_once
 from album_caption.progress import Progress
 
 TRAINING_PHOTOS = 500
-"""The most of each class that the classifier learns from. Its words are counted over all."""
+"""The most photos of each class that the classifier learns from. Its words are counted over all."""
 MAX_CLASS_PHOTOS = 100_000
 
 
@@ -31,53 +33,67 @@ class Sample:
     """What is kept of one class."""
 
     spelling: str
+    """The class's name as the corpus has it."""
     drafts: list[str]
+    """A caption of each photo."""
     vectors: np.ndarray
-    """Embeddings of evenly spread photos."""
+    """The embeddings of the photos that the classifier learns from."""
     texts: list[tuple[str, str]]
     """Those photos' drafts and own texts."""
 
 
 def gather(
-    corpus: Path, least: int, defaults: Weights, models: Models, cache: Cache, progress: Progress
+    corpus: Path, min_classes: int, defaults: Weights, models: Models, cache: Cache, progress: Progress
 ) -> tuple[dict[str, Sample], list[Skipped]]:
-    """Embeddings and captions are cached as they come, so a killed run resumes."""
+    """Read each class's sample. Embeddings and captions are cached as they come, so a killed run resumes."""
     classes, skipped = by_class(corpus)
-    _check(corpus, [len(files) for files in classes.values()], least, skipped)
-    texts, first_files, samples = Texts(corpus), dict[str, str](), {}
+    _check(corpus, [len(files) for files in classes.values()], min_classes, skipped)
+    texts = Texts(corpus)
+    first_files: dict[str, str] = {}
+    samples = {}
     for spelling, found in classes.items():
-        name, photos = folder_name(spelling), _read(found, first_files, cache, progress, skipped)
-        embeddings, unreadable = by_photo(photos, models.embed_photos(photos))
-        photos, dropped = sift(list(embeddings), embeddings, defaults) if embeddings else ([], [])
-        drafts, lost = by_photo(photos, plain_captions(photos, models))
-        skipped += unreadable + dropped + lost
-        if kept := list(drafts)[:: max(1, -(-len(drafts) // TRAINING_PHOTOS))]:
-            pairs = [(drafts[photo], texts.of(photo.path, photo.file)) for photo in kept]
-            samples[name] = Sample(
-                spelling, list(drafts.values()), vectors_of(kept, embeddings).astype(np.float16), pairs
-            )
-    _check(corpus, [len(sample.drafts) for sample in samples.values()], least, skipped)
+        photos, unusable = _read_new(found, first_files, cache, progress)
+        embeddings, undecodable = by_photo(photos, models.embed_photos(photos))
+        photos, dropped = clean_class(list(embeddings), embeddings, defaults)
+        drafts, uncaptioned = by_photo(photos, plain_captions(photos, models))
+        skipped += unusable + undecodable + dropped + uncaptioned
+        if not drafts:
+            continue
+        step = math.ceil(len(drafts) / TRAINING_PHOTOS)
+        training = list(drafts)[::step]
+        samples[folder_name(spelling)] = Sample(
+            spelling,
+            drafts=list(drafts.values()),
+            vectors=vectors_of(training, embeddings).astype(np.float16),
+            texts=[(drafts[photo], texts.of(photo.path, photo.file)) for photo in training],
+        )
+    _check(corpus, [len(sample.drafts) for sample in samples.values()], min_classes, skipped)
     return samples, skipped
 
 
-def _read(
-    found: Sequence[Found], first_files: dict[str, str], cache: Cache, progress: Progress, skipped: list[Skipped]
-) -> list[Photo]:
-    """`first_files` has the file of each fingerprint in earlier classes."""
+def _read_new(
+    found: Sequence[Found], first_files: dict[str, str], cache: Cache, progress: Progress
+) -> tuple[list[Photo], list[Skipped]]:
+    """Read the photos that no earlier class has. `first_files` gathers the first file of each fingerprint."""
     # A downloader's JSON is text for us, and no photo's dates or ratings matter here.
-    read = list(read_photos((replace(item, sidecars=()) for item in found), cache, progress))
-    photos, twins = count_once(item for item in read if isinstance(item, Photo))
-    skipped += [*(item for item in read if isinstance(item, Skipped)), *twins]
-    firsts = [(photo, first_files.setdefault(photo.fingerprint, photo.file)) for photo in photos]
-    skipped += [Skipped.twin(photo.file, first) for photo, first in firsts if first != photo.file]
-    return [photo for photo, first in firsts if first == photo.file]
+    bare = [replace(item, sidecars=()) for item in found]
+    photos, skipped = photos_and_skipped(read_photos(bare, cache, progress))
+    photos, twins = count_once(photos)
+    skipped += twins
+    new = []
+    for photo in photos:
+        first = first_files.setdefault(photo.fingerprint, photo.file)
+        if first == photo.file:
+            new.append(photo)
+        else:
+            skipped.append(Skipped.twin(photo.file, first))
+    return new, skipped
 
 
-def _check(corpus: Path, sizes: Sequence[int], least: int, skipped: Sequence[Skipped]) -> None:
+def _check(corpus: Path, sizes: Sequence[int], min_classes: int, skipped: Sequence[Skipped]) -> None:
     if len(sizes) > MAX_CLASSES or max(sizes, default=0) > MAX_CLASS_PHOTOS:
         raise AlbumError(f"{corpus} is over the limit of {MAX_CLASSES} classes of {MAX_CLASS_PHOTOS} photos each")
-    if len(sizes) < least:
+    if len(sizes) < min_classes:
         cause = f" ({skipped[0].file}: {skipped[0].reason})" if skipped else ""
-        raise AlbumError(
-            f"{corpus} needs a folder of photos for each of at least {least} class(es); found {len(sizes)}{cause}"
-        )
+        need = f"a folder of photos for each of at least {min_classes} class(es)"
+        raise AlbumError(f"{corpus} needs {need}; found {len(sizes)}{cause}")

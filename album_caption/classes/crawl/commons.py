@@ -9,7 +9,9 @@ from album_caption.errors import UnreadableError
 
 NAME = "Wikimedia Commons"
 SECONDS_WITHOUT_CONTACT = 60 / 10
-MAX_RESULTS, PAGE = 10_000, 50
+MAX_RESULTS = 10_000
+PAGE = 50
+THUMBNAIL_WIDTH = 960
 MAXLAG_SECONDS = 5
 
 _FIELDS = "ObjectName ImageDescription Categories Artist Attribution LicenseShortName LicenseUrl NonFree".split()
@@ -22,60 +24,82 @@ _QUERY: dict[str, str | int] = {
     "prop": "imageinfo",
     "iiprop": "url|size|mime|extmetadata",
     "iiextmetadatafilter": "|".join(_FIELDS),
-    "iiurlwidth": 960,
-    "maxlag": 5,
+    "iiurlwidth": THUMBNAIL_WIDTH,
+    "maxlag": MAXLAG_SECONDS,
 }
-_BUSY = ("maxlag", "ratelimited", "readonly", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+_BUSY = ("ratelimited", "readonly", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
 
 
 async def search(ask: Ask, terms: str) -> AsyncGenerator[list[Hit]]:
-    onward: dict[str, Any] = {}
+    """Yield the pages of hits."""
+    continuation: dict[str, Any] = {}
     used: list[dict[str, Any]] = []
     # One batch of results may take several replies, which then continue `imageinfo` and not the search.
-    while onward not in used and len(used) < 2 * MAX_RESULTS / PAGE and int(onward.get("gsroffset", 0)) < MAX_RESULTS:
-        used.append(onward)
-        reply = await ask(_QUERY | {"gsrsearch": f"filetype:bitmap {terms}"} | onward)
+    for _ in range(2 * MAX_RESULTS // PAGE):
+        if continuation in used or int(continuation.get("gsroffset", 0)) >= MAX_RESULTS:
+            return
+        used.append(continuation)
+        reply = await ask(_QUERY | {"gsrsearch": f"filetype:bitmap {terms}"} | continuation)
         # PHP writes an empty object as [].
         pages = (reply.get("query") or {}).get("pages") or {}
         ranked = sorted(pages.values(), key=lambda page: page.get("index", 0))
-        yield [hit for page in ranked if (hit := _hit(page))]
-        onward = reply.get("continue") or {}
+        yield list(filter(None, map(_hit, ranked)))
+        continuation = reply.get("continue") or {}
 
 
 def check(reply: dict[str, Any], headers: Mapping[str, str]) -> None:
-    if error := reply.get("error"):
-        code = plain(error.get("code"))
-        if code in _BUSY or code.startswith("internal_api_error"):
-            raise BusyError(code, max(retry_after(headers), MAXLAG_SECONDS if code == "maxlag" else 0))
-        raise UnreadableError(f"{plain(error.get('info'))} ({code})")
+    """Raise the error that a reply holds."""
+    error = reply.get("error")
+    if not error:
+        return
+    code = plain(error.get("code"))
+    if code == "maxlag":
+        raise BusyError(code, max(retry_after(headers), MAXLAG_SECONDS))
+    if code in _BUSY or code.startswith("internal_api_error"):
+        raise BusyError(code, retry_after(headers))
+    raise UnreadableError(f"{plain(error.get('info'))} ({code})")
+
+
+def _has_thumbnail(info: dict[str, Any]) -> bool:
+    """Whether `thumburl` is a thumbnail.
+
+    For a file no wider than was asked for, MediaWiki gives the original's address there instead (see
+    TransformationalImageHandler::doTransform), and Wikimedia limits downloads of originals far more strictly.
+    """
+    thumbnail = info.get("thumburl")
+    if not thumbnail:
+        return False
+    # The two addresses may differ in their tracking parameters.
+    return plain(thumbnail).partition("?")[0] != plain(info.get("url")).partition("?")[0]
 
 
 def _hit(page: dict[str, Any]) -> Hit | None:
     info = (page.get("imageinfo") or [{}])[0]
     metadata = info.get("extmetadata") or {}
-    said = {name: _value(metadata.get(name) or {}) for name in _FIELDS}
-    is_free = said["LicenseShortName"] and said["NonFree"].lower() in ("", "false", "0")
-    if not is_free or not info.get("thumburl"):
+    fields = {name: _value(metadata.get(name) or {}) for name in _FIELDS}
+    is_free = fields["LicenseShortName"] and fields["NonFree"].lower() in ("", "false", "0")
+    if not is_free or not _has_thumbnail(info):
         return None
-    title = said["ObjectName"] or plain(page.get("title")).removeprefix("File:").rpartition(".")[0]
+    title = fields["ObjectName"] or plain(page.get("title")).removeprefix("File:").rpartition(".")[0]
     return Hit(
         source=NAME,
         url=plain(info.get("descriptionurl") or info["thumburl"]),
         image_url=plain(info["thumburl"]),
         title=title,
-        text=own_text(title, said["ImageDescription"], said["Categories"].replace("|", ", ")),
+        text=own_text(title, fields["ImageDescription"], fields["Categories"].replace("|", ", ")),
         # Where the licensor has worded an attribution, it replaces the author's name.
-        author=said["Attribution"] or said["Artist"],
-        licence=said["LicenseShortName"],
-        licence_url=said["LicenseUrl"],
+        author=fields["Attribution"] or fields["Artist"],
+        licence=fields["LicenseShortName"],
+        licence_url=fields["LicenseUrl"],
     )
 
 
 def _value(field: dict[str, Any]) -> str:
     value = field.get("value")
-    if isinstance(value, dict):  # By language.
-        value = value.get("en") or next((text for key, text in value.items() if key != "_type"), "")
-    return without_html(value) if value else ""
+    if isinstance(value, dict):
+        by_language = {key: text for key, text in value.items() if key != "_type"}
+        value = by_language.get("en") or next(iter(by_language.values()), "")
+    return without_html(value or "")
 
 
 # 200 API requests a minute. Wikimedia's robot policy allows two media downloads at once, and 25 Mbit/s

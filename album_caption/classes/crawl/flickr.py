@@ -10,8 +10,10 @@ from album_caption.classes.crawl.web import BusyError, retry_after
 from album_caption.errors import UnreadableError
 
 NAME = "Flickr"
-MAX_RESULTS, PAGE = 4000, 500
-"""After this many results, a search's pages repeat."""
+PAGE = 500
+MAX_RESULTS = 4000
+"""The number of results after which a search's pages repeat."""
+YEAR_SECONDS = 366 * 86400
 FIRST_UPLOAD = 1_072_915_200  # 1 January 2004.
 
 _CC = "https://creativecommons.org"
@@ -37,45 +39,58 @@ _QUERY: dict[str, str | int] = {
     "format": "json",
     "nojsoncallback": 1,
 }
-_UNAVAILABLE, _BAD_KEY = ("0", "10", "105", "201"), "100"
+_UNAVAILABLE = ("0", "10", "105", "201")
+_BAD_KEY = "100"
 
 
 async def search(ask: Ask, terms: str) -> AsyncGenerator[list[Hit]]:
-    """A span of upload dates with more results than Flickr gives is searched again as two halves."""
+    """Yield the pages of hits. A span of upload dates with more results than Flickr gives is searched in halves."""
     whole = (FIRST_UPLOAD, int(time.time()))
-    spans, seen = deque([whole]), set[object]()
+    spans = deque([whole])
+    seen: set[object] = set()
     while spans:
         start, end = span = spans.popleft()
-        dates = {} if span == whole else {"min_upload_date": start, "max_upload_date": end}
+        query = _QUERY | {"text": terms}
+        if span != whole:
+            query |= {"min_upload_date": start, "max_upload_date": end}
         ids = set()
         for page in range(1, MAX_RESULTS // PAGE + 1):
-            reply = (await ask({**_QUERY, "text": terms, "page": page, **dates}))["photos"]
+            reply = (await ask(query | {"page": page}))["photos"]
             photos = reply.get("photo") or []
             ids |= {photo.get("id") for photo in photos}
-            yield [hit for photo in photos if photo.get("id") not in seen and (hit := _hit(photo))]
+            new = [photo for photo in photos if photo.get("id") not in seen]
+            yield list(filter(None, map(_hit, new)))
             if page >= int(reply["pages"]):
                 break
         # A half can repeat its parent's best results. Only a span of over a year is given that benefit of the doubt.
-        if int(reply.get("total", 0)) > MAX_RESULTS and end - start > (1 if ids - seen else 366 * 86400):
-            spans += [((start + end) // 2 + 1, end), (start, (start + end) // 2)]
+        shortest = 1 if ids - seen else YEAR_SECONDS
+        if int(reply.get("total", 0)) > MAX_RESULTS and end - start > shortest:
+            middle = (start + end) // 2
+            spans += [(middle + 1, end), (start, middle)]
         seen |= ids
 
 
 def check(reply: dict[str, Any], headers: Mapping[str, str]) -> None:
-    if reply.get("stat") != "ok":
-        code = plain(reply.get("code"))
-        if code in _UNAVAILABLE:
-            raise BusyError(f"code {code}", retry_after(headers))
-        advice = "; check FLICKR_API_KEY" if code == _BAD_KEY else ""
-        raise UnreadableError(f"{plain(reply.get('message'))} (code {code}){advice}")
+    """Raise the error that a reply holds."""
+    if reply.get("stat") == "ok":
+        return
+    code = plain(reply.get("code"))
+    if code in _UNAVAILABLE:
+        raise BusyError(f"code {code}", retry_after(headers))
+    message = f"{plain(reply.get('message'))} (code {code})"
+    if code == _BAD_KEY:
+        message += "; check FLICKR_API_KEY"
+    raise UnreadableError(message)
 
 
 def _hit(photo: dict[str, Any]) -> Hit | None:
+    licence = LICENCES.get(str(photo.get("license")))
     # A photo that was uploaded small has no large size.
-    licence, image = LICENCES.get(str(photo.get("license"))), photo.get("url_l") or photo.get("url_m")
+    image = photo.get("url_l") or photo.get("url_m")
     if not licence or not image:
         return None
-    title, description = plain(photo.get("title")), without_html((photo.get("description") or {}).get("_content"))
+    title = plain(photo.get("title"))
+    description = without_html((photo.get("description") or {}).get("_content"))
     return Hit(
         source=NAME,
         url=plain(f"https://www.flickr.com/photos/{photo.get('owner')}/{photo.get('id')}"),

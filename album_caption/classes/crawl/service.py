@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import lxml.html
 
-from album_caption.classes.crawl.web import PassingError
+from album_caption.classes.crawl.web import TransientError
 
 MAX_TEXT = 2000
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -41,7 +41,7 @@ class Service:
     name: str
     endpoint: str
     domains: tuple[str, ...]
-    """Where its images are."""
+    """The domains that its images come from."""
     search: Callable[[Ask, str], AsyncGenerator[list[Hit]]]
     check: Callable[[dict[str, Any], Mapping[str, str]], None]
     """Raises the error that a reply holds, given its headers too. Both services send errors as HTTP 200."""
@@ -56,24 +56,28 @@ def json_object(body: bytes) -> dict[str, Any]:
             return reply
     except (ValueError, RecursionError):
         pass
-    raise PassingError("the reply is not the service's JSON")
+    raise TransientError("the reply is not the service's JSON")
 
 
 def search_terms(words: str) -> str:
-    """Only words: both services would read quotes, a leading minus, `name:` or NOT as an instruction."""
+    """Keep only the words. Both services would read quotes, a leading minus, `name:` or NOT as an instruction."""
     return " ".join(re.sub(r'["\\:*?~!|&()<>]|(?<!\w)[-+]+', " ", words.lower()).split())
 
 
 def plain(value: object) -> str:
-    return " ".join(_CONTROL.sub(" ", "" if value is None else str(value)).split())
+    """Make one line of text of a value, without control characters."""
+    if value is None:
+        return ""
+    return " ".join(_CONTROL.sub(" ", str(value)).split())
 
 
 def without_html(value: object) -> str:
-    """What a reader would see. Commons hides machine-readable copies of a title beside it."""
+    """Keep the text that a reader would see. Commons hides machine-readable copies of a title beside it."""
     markup = _BLOCK.sub(r" \g<0>", plain(value))
     root = lxml.html.document_fromstring(f"<html><body><div>{markup}</div></body></html>")
     return plain("".join(cast(list[str], root.xpath(_VISIBLE))))[:MAX_TEXT]
 
 
 def own_text(*parts: str) -> str:
+    """Join a photo's texts, each on a line and only once."""
     return "\n".join(dict.fromkeys(filter(None, parts)))

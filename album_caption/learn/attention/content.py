@@ -22,6 +22,8 @@ from album_caption.photo import Photo
 T = TypeVar("T")
 
 MAX_WORDS = 15
+"""The most words of a text that attention looks at."""
+ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ class Rows:
 
     @property
     def parts(self) -> tuple[Tensor, Tensor]:
-        """The vectors, and which of them are there. The whole is one too, so that no item has none."""
+        """The vectors, and the mask of those that are not padding. The whole is one too, so each item has one."""
         vectors = self.table.index_select(0, self.index.flatten().clamp(min=0))
         return vectors.unflatten(0, self.index.shape).float(), self.index >= 0
 
@@ -51,11 +53,18 @@ class Rows:
         return Rows(self.table, self.index[items])
 
     def map(self, change: Callable[[Tensor], Tensor]) -> "Rows":
-        return Rows(torch.cat([change(part.float()).half() for part in self.table.split(4096)]), self.index)
+        """Apply a function to every vector."""
+        batches = [change(batch.float()).half() for batch in self.table.split(ROWS_AT_ONCE)]
+        return Rows(torch.cat(batches), self.index)
+
+    def to(self, device: str | torch.device) -> "Rows":
+        return Rows(self.table.to(device), self.index.to(device))
 
 
 @dataclass(frozen=True, slots=True)
 class Content:
+    """The images and the texts of some posts or albums."""
+
     image: Rows
     text: Rows
 
@@ -66,53 +75,71 @@ class Content:
         return Content(self.image[items], self.text[items])
 
     def to(self, device: str | torch.device) -> "Content":
-        return Content(*(Rows(rows.table.to(device), rows.index.to(device)) for rows in (self.image, self.text)))
+        return Content(self.image.to(device), self.text.to(device))
 
 
 def words_of(text: str) -> list[str]:
+    """List a text's distinct content words."""
     words = dict.fromkeys(re.findall(r"[^\W_]{2,}", text.lower()))
     return [word for word in words if word not in FUNCTION_WORDS][:MAX_WORDS]
 
 
 def content_of(regions: Sequence[np.ndarray], texts: Sequence[str], models: Models, centres: Tensor | None) -> Content:
-    """Each word is embedded by itself, which puts it in the space of the regions and lets the cache share it.
+    """Gather the items' regions, embed their texts, and centre both.
 
     With no `texts` at all, for a network that reads none, the text is a mere placeholder.
     """
-    image_centre, text_centre = usual_centres() if centres is None else centres.cpu()
-    ends = np.cumsum([len(rows) for rows in regions]).tolist()
-    image = Rows.of(np.concatenate(regions), [range(a, b) for a, b in zip([0, *ends], ends, strict=False)])
-    known: dict[str, int] = {}
-    positions = [[known.setdefault(part, len(known)) for part in (text, *words_of(text))] for text in texts]
-    text = (
-        Rows.of(text_vectors(list(known), models), positions)
-        if texts
-        else Rows(image.table[:1], image.index[:, :1] * 0)
-    )
+    if centres is None:
+        centres = usual_centres()
+    image_centre, text_centre = centres.cpu()
+    image = _region_rows(regions)
+    text = Rows(image.table[:1], torch.zeros_like(image.index[:, :1]))
+    if texts:
+        text = _word_rows(texts, models)
     return Content(
         image.map(lambda table: normalize(table - image_centre, dim=-1)),
         text.map(lambda table: normalize(table - text_centre, dim=-1)),
     )
 
 
+def _region_rows(regions: Sequence[np.ndarray]) -> Rows:
+    positions = []
+    start = 0
+    for rows in regions:
+        positions.append(range(start, start + len(rows)))
+        start += len(rows)
+    return Rows.of(np.concatenate(regions), positions)
+
+
+def _word_rows(texts: Sequence[str], models: Models) -> Rows:
+    """Embed each text, and each word by itself. That puts words in the regions' space and lets the cache share them."""
+    vocabulary: dict[str, int] = {}
+    positions = []
+    for text in texts:
+        parts = [text, *words_of(text)]
+        positions.append([vocabulary.setdefault(part, len(vocabulary)) for part in parts])
+    return Rows.of(text_vectors(list(vocabulary), models), positions)
+
+
 @cache
 def usual_centres() -> Tensor:
-    """What all photos have in common, and all texts. Without it, unrelated ones have a cosine near 0.
+    """Return the mean photo and the mean text. With them taken off, unrelated vectors have a cosine near 0.
 
     A network keeps a copy of its own, as the default weights may change with a release.
     """
     weights = load_weights(None, str(ENCODER))
-    return torch.tensor(np.array([weights.centre, np.mean(list(weights.vectors.values()), 0)]))
+    mean_text = np.mean(list(weights.vectors.values()), 0)
+    return torch.tensor(np.array([weights.centre, mean_text]))
 
 
 def texts_or_drafts(items: Sequence[tuple[Photo, str]], models: Models) -> list[str]:
-    """Each text, or where it is empty the photo's draft caption."""
-    bare = [photo for photo, text in items if not text]
-    drafts, _ = by_photo(bare, plain_captions(bare, models, is_rough=True))
+    """Return each text, or where it is empty the photo's draft caption."""
+    textless = [photo for photo, text in items if not text]
+    drafts, _ = by_photo(textless, plain_captions(textless, models, is_rough=True))
     return [text or drafts.get(photo, "") for photo, text in items]
 
 
-def spread(items: Sequence[T], count: int) -> list[T]:
-    """At most `count` of the items, evenly spaced."""
+def sample_evenly(items: Sequence[T], count: int) -> list[T]:
+    """Sample at most `count` of the items, evenly spaced."""
     count = min(count, len(items))
     return [items[(2 * step + 1) * len(items) // (2 * count)] for step in range(count)]

@@ -22,19 +22,22 @@ class Attention(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.part, self.guide = nn.Linear(width, HIDDEN, bias=False), nn.Linear(width, HIDDEN)
+        self.part = nn.Linear(width, HIDDEN, bias=False)
+        self.guide = nn.Linear(width, HIDDEN)
         self.score = nn.Parameter(torch.zeros(HIDDEN))
-        self.sharpness, self.share = nn.Parameter(torch.tensor(1.0)), nn.Parameter(torch.tensor(SHARE))
+        self.sharpness = nn.Parameter(torch.tensor(1.0))
+        self.share = nn.Parameter(torch.tensor(SHARE))
 
-    def forward(self, parts: Tensor, present: Tensor, guide: Tensor) -> Tensor:
+    def forward(self, parts: Tensor, mask: Tensor, guide: Tensor) -> Tensor:
         learned = torch.tanh(self.part(parts) + self.guide(guide)[:, None]) @ self.score
-        logits = learned + SHARPNESS * self.sharpness * (guide[:, None] @ parts.mT)[:, 0]
-        weights = logits.masked_fill(~present, -torch.inf).softmax(-1)
+        cosines = (guide[:, None] @ parts.mT)[:, 0]
+        logits = learned + SHARPNESS * self.sharpness * cosines
+        weights = logits.masked_fill(~mask, -torch.inf).softmax(-1)
         return self.share * (weights[:, None] @ parts)[:, 0]
 
 
 class CoAttention(nn.Module):
-    """Each layer adds what it finds to the vectors that guide the next. With none, the wholes pass through."""
+    """A stack of layers, each of which adds what it finds to the vectors that guide the next."""
 
     def __init__(self, width: int, layers: int) -> None:
         super().__init__()
@@ -43,10 +46,11 @@ class CoAttention(nn.Module):
         self.over_words = nn.ModuleList(Attention(width) for _ in range(layers))
 
     def forward(self, content: Content) -> tuple[Tensor, Tensor]:
-        """A unit vector for each item's image, and one for its text."""
+        """Compute a unit vector for each item's image, and one for its text."""
         image, text = content.image.whole, content.text.whole
-        if self.layers:
-            regions, words = content.image.parts, content.text.parts
+        if not self.layers:
+            return image, text
+        regions, words = content.image.parts, content.text.parts
         for over_regions, over_words in zip(self.over_regions, self.over_words, strict=True):
             image = normalize(image + over_regions(*regions, text), dim=-1)
             text = normalize(text + over_words(*words, image), dim=-1)

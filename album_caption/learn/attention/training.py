@@ -19,7 +19,7 @@ def seeded(seed: int) -> Iterator[None]:
 
 
 def train(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, progress: Progress) -> None:
-    """Adam, at a rate that falls to nothing. `loss` draws a batch of its own at each step."""
+    """Train with Adam, at a learning rate that falls to zero. `loss` draws a batch of its own."""
     optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
     with progress.task("Learning", steps) as advance:
@@ -31,9 +31,9 @@ def train(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: floa
             advance(1)
 
 
-def tensors_of(network: nn.Module) -> dict[str, np.ndarray]:
+def export_tensors(network: nn.Module) -> dict[str, np.ndarray]:
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
-def restore(network: nn.Module, tensors: Mapping[str, np.ndarray]) -> None:
+def load_tensors(network: nn.Module, tensors: Mapping[str, np.ndarray]) -> None:
     network.load_state_dict({name: torch.from_numpy(tensor) for name, tensor in tensors.items()})

@@ -9,25 +9,29 @@ from album_caption.learn.tags.posts import Post
 from album_caption.learn.tags.tagger import Tagger
 from album_caption.models.protocol import Models
 
-SURE, SUPPORTED = 0.6, 0.4
-"""A key photo has a tag from this probability, if the tagged photos that look like it bear it out this far."""
-SHARE = 0.25
-"""An album has a tag if the key photos that have it stand for this share of its photos."""
+MIN_PROBABILITY = 0.6
+"""The probability from which a key photo has a tag."""
+MIN_SUPPORT = 0.4
+"""How far the tagged photos that look like the key photo must also bear the tag out."""
+MIN_SHARE = 0.25
+"""The share of an album's photos that the key photos with a tag must stand for."""
 
 
 def learned_tags(album: Album, tagger: Tagger, models: Models) -> tuple[Tag, ...]:
-    """The tags that the tagger is sure of, the likeliest first."""
+    """Find the tags that the tagger is sure of, the likeliest first."""
     keys = {key.photo: key for key in album.key_photos}
     posts, content, _ = tagger.read([Post(photo, key.draft) for photo, key in keys.items()], models)
     if content is None:
         return ()
-    probabilities, support = tagger.judge(content, models.training_device())
+    probabilities, support = tagger.predict(content, models.training_device())
     weights = torch.tensor([float(max(1, keys[post.photo].stands_for)) for post in posts])
-    shares = weights @ ((probabilities >= SURE) & (support >= SUPPORTED)).float() / weights.sum()
-    order = (weights @ probabilities).argsort(descending=True, stable=True).tolist()
-    sure = [tagger.tags[index] for index in order if shares[index] >= SHARE]
+    has_tag = (probabilities >= MIN_PROBABILITY) & (support >= MIN_SUPPORT)
+    shares = weights @ has_tag.float() / weights.sum()
     tags = []
-    for tag in sure:
+    for column in (weights @ probabilities).argsort(descending=True, stable=True).tolist():
+        if shares[column] < MIN_SHARE:
+            continue
+        tag = tagger.tags[column]
         if tag not in tagger.names:
             tags.append(Tag(tag))
         # What a photo looks like cannot tell who or where it is: another child would get the name of one's own.

@@ -13,10 +13,15 @@ from album_caption.album import Album
 from album_caption.language.english.lexicon import FUNCTION_WORDS, readings, words
 from album_caption.spelling import fold
 
-CITY, TOWN = 100_000, 50_000
-"""From this many people, a plain word like Nice or Bath is taken for the town: always, and if it has a capital."""
-SHORTEST_PART = 3
-RIDGE, NAMELIKE = 0.5, 0.4
+CITY = 100_000
+"""The population from which a plain word like "nice" or "bath" is taken for the town."""
+TOWN = 50_000
+"""The same for a word with a capital."""
+SHORTEST_WORD = 3
+"""The fewest letters of a dictionary word inside a hashtag."""
+RIDGE = 0.5
+NAME_SCORE = 0.4
+"""The regression's score from which a phrase is a name."""
 
 _PERSONAL = frozenset(
     words(
@@ -33,13 +38,13 @@ _PERSONAL = frozenset(
 ) | {name.lower() for name in (*calendar.month_name, *calendar.day_name)}
 """Relatives, given names that are words too, months and days."""
 _SLANG = frozenset(words("my no go insta gram stagram instagram selfie selfies pic pics foodie porn bnw urbex doggo"))
-"""Common in hashtags, and mostly not in the dictionary."""
-_NAMES = (
+"""Words that are common in hashtags, and mostly not in the dictionary."""
+_NAME_EXAMPLES = (
     "central park,lake district,big sur,golden gate,hyde park,portland,blackpool,gold coast,centralpark,newyork,"
     "wall street,dead sea,crater lake,disneyland,peak district,great wall,silverstone,taylor swift,tower bridge,"
     "niagara falls"
 ).split(",")
-_NO_NAMES = (
+_PLAIN_EXAMPLES = (
     "golden hour,birthday cake,streetphotography,foodporn,roadtrip,night sky,city park,beach,dog,hiking,waterfall,"
     "nofilter,happy,coffeetime,kitty,work,portrait,flowers,castle,national park,wedding,naturelovers,space,sunrise,"
     "sky,water,people,winter,art,street,field,church"
@@ -47,53 +52,89 @@ _NO_NAMES = (
 
 
 def find_names(tags: Sequence[str], embed: Callable[[Sequence[str]], Tensor]) -> frozenset[str]:
-    """All that are not plainly something else, since a name that is missed does more harm than a tag."""
-    parts = {tag: _plain_words(tag) for tag in tags}
-    names = {tag for tag in tags if not parts[tag] or _is_listed(tag, parts[tag])}
-    # No list has every "grand canyon", but the encoder has read of them. A regression on examples asks it.
-    if phrases := [tag for tag in tags if tag not in names and len(parts[tag]) > 1]:
-        examples = embed([*_NAMES, *_NO_NAMES])
-        is_name = (torch.arange(len(examples)) < len(_NAMES)).float()
-        direction = examples.T @ torch.linalg.solve(examples @ examples.T + RIDGE * torch.eye(len(examples)), is_name)
-        names |= {tag for tag, score in zip(phrases, embed(phrases) @ direction, strict=True) if score >= NAMELIKE}
+    """Find the tags that are not plainly something else. A name that is missed does more harm than a lost tag."""
+    names = set()
+    phrases = []
+    for tag in tags:
+        parts = _plain_words(tag)
+        if not parts or _is_listed(tag, parts):
+            names.add(tag)
+        elif len(parts) > 1:
+            phrases.append(tag)
+    if phrases:
+        # No list has every "grand canyon", but the encoder has read of them.
+        scores = embed(phrases) @ _name_direction(embed)
+        for phrase, score in zip(phrases, scores, strict=True):
+            if score >= NAME_SCORE:
+                names.add(phrase)
     return frozenset(names)
 
 
 def is_supported(tag: str, album: Album) -> bool:
     """Whether the album's place, people, dates, folder name or own keywords say the tag, as whole words."""
-    sources = {album.folder.resolve().name, *album.people, *(name for key in album.key_photos for name in key.people)}
-    sources |= {place.name for place in album.all_places}
-    sources |= {keyword for photo in album.photos for keyword in photo.metadata.keywords}
-    sources |= {f"{event.start:%A %B %Y}" for event in album.events if event.start}
-    return any(fold(tag) in _runs([*filter(None, map(fold, re.split(r"[\s_,-]", text)))]) for text in sources)
+    sources = {album.folder.resolve().name, *album.people}
+    sources.update(place.name for place in album.all_places)
+    for key in album.key_photos:
+        sources.update(key.people)
+    for photo in album.photos:
+        sources.update(photo.metadata.keywords)
+    for event in album.events:
+        if event.start:
+            sources.add(f"{event.start:%A %B %Y}")
+    for text in sources:
+        parts = [fold(part) for part in re.split(r"[\s_,-]", text) if fold(part)]
+        if fold(tag) in _runs(parts):
+            return True
+    return False
+
+
+def _name_direction(embed: Callable[[Sequence[str]], Tensor]) -> Tensor:
+    """Fit a ridge regression that gives 1 for the examples of names and 0 for the others."""
+    examples = embed([*_NAME_EXAMPLES, *_PLAIN_EXAMPLES])
+    is_name = (torch.arange(len(examples)) < len(_NAME_EXAMPLES)).float()
+    gram = examples @ examples.T + RIDGE * torch.eye(len(examples))
+    return examples.T @ torch.linalg.solve(gram, is_name)
 
 
 def _plain_words(tag: str) -> list[str]:
-    """Nothing if any part of the tag is no English word."""
-    typed = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag).lower())
-    return [part for word in typed for part in _split(word)] if all(map(_split, typed)) else []
+    """Split a tag into English words. If any part of it is none, the list is empty."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag)
+    parts: list[str] = []
+    for typed in re.findall(r"[^\W_]+", spaced.lower()):
+        if not _split(typed):
+            return []
+        parts += _split(typed)
+    return parts
 
 
 def _is_listed(tag: str, parts: list[str]) -> bool:
+    """Whether the tag holds a known relative, given name, date or place."""
+    if not _PERSONAL.isdisjoint(parts):
+        return True
     least = CITY if tag.islower() else TOWN
-    return not _PERSONAL.isdisjoint(parts) or any(_places().get(run, 0) >= least for run in _runs(parts))
+    return any(_places().get(run, 0) >= least for run in _runs(parts))
 
 
 def _runs(parts: list[str]) -> set[str]:
+    """Join every run of neighbouring parts."""
     return {"".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2)}
 
 
 @cache
 def _split(text: str) -> tuple[str, ...]:
-    """The fewest words that spell this: "catsofinstagram" has three, and "lisbon" none."""
+    """Find the fewest words that spell the text: "catsofinstagram" has three, and "lisbon" none."""
     if _is_word(text):
         return (text,)
-    ways = ((text[:i], *rest) for i in range(2, len(text) - 1) if _is_word(text[:i]) and (rest := _split(text[i:])))
+    ways = []
+    for cut in range(2, len(text) - 1):
+        first, rest = text[:cut], text[cut:]
+        if _is_word(first) and _split(rest):
+            ways.append((first, *_split(rest)))
     return min(ways, key=len, default=())
 
 
 def _is_word(text: str) -> bool:
-    return text in FUNCTION_WORDS or text in _SLANG or (len(text) >= SHORTEST_PART and bool(readings(text)))
+    return text in FUNCTION_WORDS or text in _SLANG or (len(text) >= SHORTEST_WORD and bool(readings(text)))
 
 
 @cache

@@ -10,17 +10,20 @@ from pathlib import Path
 
 from album_caption.cache import Cache
 from album_caption.errors import AlbumError
+from album_caption.options import AlbumOptions
 from album_caption.photo import Photo, Skipped
+from album_caption.photos.folder import no_photos
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import excluded, scan_paths
+from album_caption.photos.sorting import photos_and_skipped
 from album_caption.progress import Progress
 from album_caption.sheets import Row, read_csv, read_json_lines
 from album_caption.story.hashtags import fits
 
 TABLES = ("csv", "tsv")
 MAX_TAG_LENGTH = 100
-"""A longer keyword is a caption in the wrong field."""
+"""The most characters of a tag. A longer keyword is a caption in the wrong field."""
 
 _HASHTAGS = re.compile(r"(?<![\w&/])(?:#[^\s#.,;:!?()\[\]\"]+)+")
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+")
@@ -30,37 +33,76 @@ _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+")
 class Post:
     photo: Photo
     text: str = ""
-    """Without hashtags, handles and links. If it is empty, the photo's draft caption stands in."""
+    """The text without hashtags, handles and links. If it is empty, the photo's draft caption stands in."""
     tags: tuple[str, ...] = ()
 
 
 def read_posts(
-    source: Path, exclude: Sequence[str], cache: Cache, progress: Progress
+    source: Path, options: AlbumOptions, cache: Cache, progress: Progress
 ) -> tuple[list[Post], list[Skipped]]:
-    """The tags of a folder's photos are their keywords, embedded or in sidecars."""
+    """Read a list of posts, or a photo or folder. There the tags are the keywords, embedded or in sidecars."""
     if not os.path.lexists(source):
         raise AlbumError(f"no such file or folder: {source}")
-    if source.is_dir() or extension(source.name) in MEDIA:
-        read = list(read_photos(scan_paths([source], exclude), cache, progress))
-        posts = [Post(item, "", clean_tags(item.metadata.keywords)) for item in read if isinstance(item, Photo)]
-        return posts, [item for item in read if isinstance(item, Skipped)]
+    if not source.is_dir() and extension(source.name) not in MEDIA:
+        return _read_list(source, options, cache, progress)
+    photos, skipped = photos_and_skipped(read_photos(scan_paths([source], options.exclude), cache, progress))
+    return [Post(photo, tags=clean_tags(photo.metadata.keywords)) for photo in photos], skipped
 
-    is_table = extension(source.name) in TABLES
-    rows = read_csv(source, ["file"], ["tags"]) if is_table else read_json_lines(source, ["file"])
-    listed = [(_path(row, source.parent), *_text_and_tags(row)) for row in rows]
-    left_out = excluded((path for path, _, _ in listed), source.parent, exclude)
-    present = {path: os.path.isfile(path) for path, _, _ in listed if path not in left_out}  # noqa: PTH113
-    read = list(read_photos(scan_paths([path for path in present if present[path]]), cache, progress))
-    photos = {item.file: item for item in read if isinstance(item, Photo)}
-    skipped = [Skipped(path.as_posix(), "no such file") for path in present if not present[path]]
-    posts = [Post(photos[path.as_posix()], text, tags) for path, text, tags in listed if path.as_posix() in photos]
-    return posts, skipped + [item for item in read if isinstance(item, Skipped)]
+
+def check_tagged(source: Path, posts: Sequence[Post], skipped: list[Skipped], mentioned: Sequence[str]) -> None:
+    """Raise AlbumError unless the posts have tags, and among them all that the user `mentioned`."""
+    if not posts:
+        raise no_photos(source, skipped)
+    used: set[str] = set()
+    for post in posts:
+        used.update(map(str.casefold, post.tags))
+    if not used:
+        where = "keywords, embedded or in an XMP sidecar" if source.is_dir() else 'tags, like "tags": ["beach"]'
+        raise AlbumError(f"none of the {len(posts)} photo(s) in {source} has {where}")
+    if unused := set(map(str.casefold, clean_tags(mentioned))) - used:
+        raise AlbumError(f"no photo in {source} has the tag {min(unused)!r}")
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
-    """Without their "#" and stray spaces, and each only once."""
-    cleaned = (" ".join(unicodedata.normalize("NFC", tag).strip().lstrip("#").split()) for tag in tags)
-    return tuple({tag.casefold(): tag for tag in cleaned if 0 < len(tag) <= MAX_TAG_LENGTH}.values())
+    """Drop each tag's "#" and stray spaces, and keep it only once."""
+    cleaned = {}
+    for typed in tags:
+        words = unicodedata.normalize("NFC", typed).strip().lstrip("#").split()
+        tag = " ".join(words)
+        if 0 < len(tag) <= MAX_TAG_LENGTH:
+            cleaned[tag.casefold()] = tag
+    return tuple(cleaned.values())
+
+
+def _read_list(
+    source: Path, options: AlbumOptions, cache: Cache, progress: Progress
+) -> tuple[list[Post], list[Skipped]]:
+    is_table = extension(source.name) in TABLES
+    rows = read_csv(source, ["file"], ["tags"]) if is_table else read_json_lines(source, ["file"])
+    paths = []
+    texts_and_tags = []
+    for row in rows:
+        paths.append(_path(row, source.parent))
+        texts_and_tags.append(_text_and_tags(row))
+
+    left_out = excluded(paths, source.parent, options.exclude)
+    present = []
+    missing = []
+    for path in dict.fromkeys(paths):
+        if path in left_out:
+            continue
+        if os.path.isfile(path):  # noqa: PTH113
+            present.append(path)
+        else:
+            missing.append(Skipped(path.as_posix(), "no such file"))
+    photos, unreadable = photos_and_skipped(read_photos(scan_paths(present), cache, progress))
+
+    by_file = {photo.file: photo for photo in photos}
+    posts = []
+    for path, (text, tags) in zip(paths, texts_and_tags, strict=True):
+        if photo := by_file.get(path.as_posix()):
+            posts.append(Post(photo, text, tags))
+    return posts, missing + unreadable
 
 
 def _path(row: Row, folder: Path) -> Path:
@@ -68,21 +110,39 @@ def _path(row: Row, folder: Path) -> Path:
     if not isinstance(file, str) or not file.strip():
         raise AlbumError(f"{row.where}: file must be the path of a photo")
     # Windows writes backslashes, and macOS may spell an accented letter as two characters.
-    spellings = (unicodedata.normalize(form, file.strip().replace("\\", "/")) for form in ("NFC", "NFD"))
-    return next((folder / name for name in spellings if os.path.lexists(folder / name)), folder / file)
+    for form in ("NFC", "NFD"):
+        path = folder / unicodedata.normalize(form, file.strip().replace("\\", "/"))
+        if os.path.lexists(path):
+            return path
+    return folder / file
 
 
 def _text_and_tags(row: Row) -> tuple[str, tuple[str, ...]]:
-    text, tags = row.cells.get("text") or "", row.cells.get("tags")
+    """Read a row's text and tags. Without a cell of tags, the text's hashtags are its tags."""
+    text = row.cells.get("text") or ""
     if isinstance(text, list | dict):
         raise AlbumError(f"{row.where}: text must be a string")
-    text = _LINK.sub(" ", unicodedata.normalize("NFC", str(text).encode(errors="replace").decode()))
-    if not tags:
-        tags = ["".join(takewhile(fits, tag)) for run in _HASHTAGS.findall(text) for tag in run.split("#")]
-    elif isinstance(tags, str | int):
+    text = _LINK.sub(" ", unicodedata.normalize("NFC", _encodable(text)))
+
+    tags = row.cells.get("tags") or _hashtags_in(text)
+    if isinstance(tags, str | int):
         tags = [tag.strip("[]'\" ") for tag in re.split(r"[,;|\n#]", str(tags))]
     if not isinstance(tags, list) or not all(isinstance(tag, str | int) for tag in tags):
         raise AlbumError(f'{row.where}: tags must be a list like ["beach", "sunset"]')
-    cleaned = clean_tags(str(tag).encode(errors="replace").decode() for tag in tags)
+
     # A hashtag left in the text would give its own answer away.
-    return " ".join(_HASHTAGS.sub(" ", text).split()), cleaned
+    words = _HASHTAGS.sub(" ", text).split()
+    return " ".join(words), clean_tags(map(_encodable, tags))
+
+
+def _hashtags_in(text: str) -> list[str]:
+    tags = []
+    for run in _HASHTAGS.findall(text):
+        for tag in run.split("#"):
+            tags.append("".join(takewhile(fits, tag)))
+    return tags
+
+
+def _encodable(value: object) -> str:
+    """Replace the lone surrogates that JSON can hold and UTF-8 cannot."""
+    return str(value).encode(errors="replace").decode()

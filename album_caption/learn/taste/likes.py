@@ -1,68 +1,70 @@
 """Who liked which album, from a table."""
 
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 
 from album_caption.errors import AlbumError
+from album_caption.learn.taste.album_names import AlbumNames, loose_form
 from album_caption.learn.taste.times import read_times
 from album_caption.progress import Progress
-from album_caption.sheets import read_csv
+from album_caption.sheets import Row, read_csv
 
 COLUMNS = ("user", "album", "time")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
-class Names:
-    """Finds an album of a library by its path there, as a person, Windows or a spreadsheet may write it."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self._exact = set(names)
-        self._loose: dict[str, list[str]] = defaultdict(list)
-        for name in names:
-            self._loose[_loose(name)].append(name)
-
-    def find(self, text: str) -> str | None:
-        if text in self._exact:
-            return text
-        matches = self._loose.get(_loose(text), [])
-        if len(matches) > 1:
-            matches = [name for name in matches if name == Path(text.replace("\\", "/")).as_posix()]
-        return matches[0] if len(matches) == 1 else None
-
-
-def _loose(text: str) -> str:
-    plain = Path(" ".join(unicodedata.normalize("NFKC", text).split()).replace("\\", "/")).as_posix().casefold()
-    # A spreadsheet takes the folder 007 for a number, and may save it as 7 or 7.0.
-    return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]0{1,2})?", plain)) else plain
-
-
 def read_likes(path: Path, albums: Sequence[str], progress: Progress) -> list[list[str]]:
-    """Each user's albums, from the earliest like to the latest."""
+    """Read each user's history: their albums, from the earliest like to the latest."""
     rows = list(read_csv(path, COLUMNS))
-    places: dict[str, str] = {}
-    for row in rows:
-        if empty := [column for column in COLUMNS if not row.cells[column]]:
-            raise AlbumError(f"{row.where} has no {empty[0]}")
-        if _ROUNDED.fullmatch(user := row.cells["user"]):
-            raise AlbumError(f"{row.where}: a spreadsheet has rounded the user to {user}; format the column as text")
-        places.setdefault(row.cells["time"], row.where)
     if not rows:
         raise AlbumError(f"{path} has no likes under its header")
-    times, names = read_times(places), Names(albums)
-    found = {text: names.find(text) for text in {row.cells["album"] for row in rows}}
-    if unknown := [row for row in rows if not found[row.cells["album"]]]:
+    where_is_time: dict[str, str] = {}
+    for row in rows:
+        _check_row(row)
+        where_is_time.setdefault(row.cells["time"], row.where)
+    seconds = read_times(where_is_time)
+
+    # The same few texts fill a large table.
+    find_album = cache(AlbumNames(albums).find)
+    find_user = cache(loose_form)
+    likes = []
+    unknown = []
+    for row in rows:
+        if album := find_album(row.cells["album"]):
+            likes.append((find_user(row.cells["user"]), seconds[row.cells["time"]], album))
+        else:
+            unknown.append(row)
+    if unknown:
         first = f"{unknown[0].where}: the library has no album {unknown[0].cells['album']!r}"
-        if len(unknown) == len(rows):
+        if not likes:
             raise AlbumError(f"{first}, nor any other of this file; name each by its path in the library")
         progress.note(f"{first}; {len(unknown)} such like(s) of {len(rows)} are left out")
 
-    users = {text: _loose(text) for text in {row.cells["user"] for row in rows}}
-    likes = ((users[row.cells["user"]], times[row.cells["time"]], found[row.cells["album"]]) for row in rows)
     histories: dict[str, dict[str, None]] = defaultdict(dict)
-    for user, _, album in sorted(like for like in likes if like[2]):
-        histories[user][str(album)] = None
+    for user, _, album in sorted(likes):
+        histories[user][album] = None
     # Neither the order of the rows nor the users' names may change what is learned.
     return sorted(map(list, histories.values()))
+
+
+def usable_likes(path: Path, histories: Sequence[Sequence[str]], albums: Collection[str]) -> list[list[str]]:
+    """Keep the likes of these albums. Raises AlbumError if those teach nothing."""
+    usable = []
+    for history in histories:
+        if kept := [name for name in history if name in albums]:
+            usable.append(kept)
+    if max(map(len, usable), default=0) < 2:
+        raise AlbumError(f"nobody in {path} liked two albums, so there is nothing to learn; recommend works without")
+    return usable
+
+
+def _check_row(row: Row) -> None:
+    for column in COLUMNS:
+        if not row.cells[column]:
+            raise AlbumError(f"{row.where} has no {column}")
+    user = row.cells["user"]
+    if _ROUNDED.fullmatch(user):
+        raise AlbumError(f"{row.where}: a spreadsheet has rounded the user to {user}; format the column as text")

@@ -8,9 +8,9 @@ import torch
 
 from album_caption.classes.weights import WIDTH
 from album_caption.learn.attention.content import Content
-from album_caption.learn.attention.training import restore, tensors_of
+from album_caption.learn.attention.training import export_tensors, load_tensors
 from album_caption.learn.model_file import Format
-from album_caption.learn.taste.network import USUAL, Design, TasteNetwork, fit_network
+from album_caption.learn.taste.network import DEFAULT_DESIGN, Design, TasteNetwork, fit_network
 from album_caption.models.specs import ENCODER
 from album_caption.progress import Progress
 
@@ -21,10 +21,10 @@ TASTE = Format("taste", "taste learn", 1, str(ENCODER))
 class Taste:
     network: TasteNetwork
     albums: tuple[str, ...] = ()
-    """Those that have likes, and so an embedding. Any other is judged by its content."""
+    """The albums that have likes, and so an embedding. Any other is judged by its content."""
 
     @classmethod
-    def untrained(cls, design: Design = USUAL) -> "Taste":
+    def untrained(cls, design: Design = DEFAULT_DESIGN) -> "Taste":
         return cls(TasteNetwork(torch.eye(WIDTH), 0, design))
 
     @classmethod
@@ -35,10 +35,13 @@ class Taste:
         histories: Sequence[Sequence[str]],
         seed: int,
         progress: Progress,
-        design: Design = USUAL,
+        design: Design = DEFAULT_DESIGN,
     ) -> "Taste":
-        places = {name: place for place, name in enumerate(names)}
-        numbered = [[places[name] for name in history] for history in histories]
+        """Fit a taste to the users' histories. `names` are the albums of `content`."""
+        position_of = {name: position for position, name in enumerate(names)}
+        numbered = []
+        for history in histories:
+            numbered.append([position_of[name] for name in history])
         network, ids = fit_network(content, numbered, design, seed, progress)
         return cls(network, tuple(name for name, number in zip(names, ids.tolist(), strict=True) if number))
 
@@ -46,16 +49,19 @@ class Taste:
     def load(cls, path: Path) -> "Taste":
         with TASTE.read(path) as (tensors, facts):
             albums = tuple(facts["albums"])
-            network = TasteNetwork(torch.zeros(WIDTH, tensors["basis"].shape[1]), len(albums), Design(facts["layers"]))
-            restore(network, tensors)
+            basis = torch.zeros(WIDTH, tensors["basis"].shape[1])
+            network = TasteNetwork(basis, len(albums), Design(facts["layers"]))
+            load_tensors(network, tensors)
             return cls(network, albums)
 
     def save(self, path: Path) -> None:
-        TASTE.write(path, tensors_of(self.network), {"albums": self.albums, "layers": self.network.attention.layers})
+        facts = {"albums": self.albums, "layers": self.network.attention.layers}
+        TASTE.write(path, export_tensors(self.network), facts)
 
     @torch.no_grad()
     def encode(self, names: Sequence[str], content: Content) -> tuple[torch.Tensor, torch.Tensor]:
-        """The albums' vectors and ids, as the network's `rank` takes them."""
-        device, ids = content.image.table.device, {name: number for number, name in enumerate(self.albums, 1)}
+        """Compute the albums' vectors and ids, as the network's `rank` takes them."""
+        device = content.image.table.device
+        ids = {name: number for number, name in enumerate(self.albums, 1)}
         albums = self.network.to(device).encode(self.network.project(content))
         return albums, torch.tensor([ids.get(name, 0) for name in names], device=device)

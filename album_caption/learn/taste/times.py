@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 from album_caption.errors import AlbumError
 
@@ -10,7 +11,7 @@ SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 SPREADSHEET_DAYS = range(20_000, 80_000)
 """The day numbers of 1954 to 2119. As Unix seconds they would all fall on the first day of 1970."""
 LAST_SECOND = 1e11
-"""A larger number counts milliseconds, or smaller parts still."""
+"""The largest number that is read as Unix seconds. A larger one counts milliseconds or less."""
 
 _GROUPED = re.compile(r"\d{1,3}([,.' \u2019])\d{3}(?:\1\d{3})+(?:[.,]\d+)?|\d\d[,.' \u2019]\d{3}(?:[.,]\d+)?")
 _NUMBER = re.compile(r"(\d{1,20}(?:[.,]\d+)?)(?:e\+?(\d\d?))?", re.IGNORECASE)
@@ -20,48 +21,61 @@ _CLOCK = re.compile(
     r"(?:([+-])(\d\d):?(\d\d)?)?$",
     re.IGNORECASE,
 )
-_NAMED = (f"{order} {year}" for order in ("%d %b", "%d %B", "%b %d", "%B %d") for year in ("%Y", "%y"))
-_PLAIN_DATES = ("%Y %m %d", *(weekday + date for date in _NAMED for weekday in ("", "%a ", "%A ")))
-_ORDERS = (("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y"))
+_NAMED_MONTHS = tuple(map("".join, product(("", "%a ", "%A "), ("%d %b", "%d %B", "%b %d", "%B %d"), (" %Y", " %y"))))
+_UNAMBIGUOUS = ("%Y %m %d", *_NAMED_MONTHS)
+_DAY_FIRST = ("%d %m %Y", "%d %m %y", *_UNAMBIGUOUS)
+_MONTH_FIRST = ("%m %d %Y", "%m %d %y", *_UNAMBIGUOUS)
 
 
 def read_times(places: Mapping[str, str]) -> dict[str, float]:
-    """Unix seconds by text, given where each text stands. A time without a zone is taken as UTC.
+    """Parse each text as Unix seconds. `places` says where each stands. A time without a zone is taken as UTC.
 
     Whether 01/02/2024 starts with its day is told by the column's other dates. Only the order of the times is
     used, so an ambiguous column is refused only if its two readings differ in that.
     """
-    times = {text: _seconds(" ".join(text.lstrip("'").split()), where) for text, where in places.items()}
-    if bad := next((text for text, both in times.items() if both == (None, None)), None):
-        raise AlbumError(f"{places[bad]}: {bad!r} is not a time; write it like 2024-02-01 18:30, or as Unix seconds")
-    readings = [{text: time for text, both in times.items() if (time := both[i]) is not None} for i in (0, 1)]
-    whole = [reading for reading in readings if len(reading) == len(times)]
-    if whole and sorted(times, key=whole[0].__getitem__) == sorted(times, key=whole[-1].__getitem__):
-        return whole[0]
-    text = next(text for text, (one, other) in times.items() if one != other)
+    day_first: dict[str, float] = {}
+    month_first: dict[str, float] = {}
+    for text, where in places.items():
+        tidy = " ".join(text.lstrip("'").split())
+        for reading, layouts in ((day_first, _DAY_FIRST), (month_first, _MONTH_FIRST)):
+            seconds = _parse(tidy, where, layouts)
+            if seconds is not None:
+                reading[text] = seconds
+        if text not in day_first and text not in month_first:
+            raise AlbumError(f"{where}: {text!r} is not a time; write it like 2024-02-01 18:30, or as Unix seconds")
+
+    complete = [reading for reading in (day_first, month_first) if len(reading) == len(places)]
+    if complete and _in_order(complete[0]) == _in_order(complete[-1]):
+        return complete[0]
+    text = next(text for text in places if day_first.get(text) != month_first.get(text))
     raise AlbumError(f"{places[text]}: cannot tell the day from the month in {text!r}; write dates like 2024-02-01")
 
 
-def _seconds(text: str, where: str) -> tuple[float | None, float | None]:
-    """The time if days come before months, and if they come after."""
-    seconds = _number(text, where)
+def _in_order(seconds: Mapping[str, float]) -> list[str]:
+    return sorted(seconds, key=seconds.__getitem__)
+
+
+def _parse(text: str, where: str, layouts: tuple[str, ...]) -> float | None:
+    seconds = _parse_number(text, where)
     if seconds is not None:
-        return seconds, seconds
+        return seconds
     try:
         time = datetime.fromisoformat(text)
     except ValueError:
-        day_first, month_first = (_written(text, (*order, *_PLAIN_DATES)) for order in _ORDERS)
-        return day_first, month_first
-    seconds = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-    return seconds, seconds
+        return _parse_written(text, layouts)
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
 
 
-def _number(text: str, where: str) -> float | None:
+def _parse_number(text: str, where: str) -> float | None:
+    """Parse Unix time, or a spreadsheet's number of days."""
     if _GROUPED.fullmatch(text):
-        text = text.replace(text.lstrip("0123456789")[0], "")
-    if not (match := _NUMBER.fullmatch(text)) or _COMPACT_DATE.fullmatch(text):
+        separator = text.lstrip("0123456789")[0]
+        text = text.replace(separator, "")
+    match = _NUMBER.fullmatch(text)
+    if not match or _COMPACT_DATE.fullmatch(text):
         return None
-    if match[2] and len(match[1]) < 8:
+    digits, exponent = match.groups()
+    if exponent and len(digits) < 8:
         raise AlbumError(f"{where}: a spreadsheet has rounded the time to {text}; format the column as a plain number")
     number = float(text.replace(",", "."))
     if int(number) in SPREADSHEET_DAYS:
@@ -71,18 +85,33 @@ def _number(text: str, where: str) -> float | None:
     return number
 
 
-def _written(text: str, layouts: tuple[str, ...]) -> float | None:
+def _parse_written(text: str, layouts: tuple[str, ...]) -> float | None:
+    """Parse a date in one of these layouts, with or without a time of day."""
     seconds = 0.0
     if clock := _CLOCK.search(text):
-        hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups("")
-        hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
-        zone = (int(zone_hours or 0) * 60 + int(zone_minutes or 0)) * (-1 if sign == "-" else 1)
-        seconds = (hours * 60 + int(minute) - zone) * 60 + float(second.replace(",", ".") or 0)
+        seconds = _seconds_of_day(clock)
         text = text[: clock.start()]
-    date = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?i)(?<=\d)(st|nd|rd|th)\b|(?<=sep)t\b", "", text)))
+    # strptime knows neither "24th" nor "Sept".
+    text = re.sub(r"(?i)(?<=\d)(st|nd|rd|th)\b|(?<=sep)t\b", "", text)
+    date = " ".join(re.findall(r"[^\W_]+", text))
     for layout in layouts:
         try:
             return datetime.strptime(date, layout).replace(tzinfo=UTC).timestamp() + seconds
         except ValueError:
             continue
     return None
+
+
+def _seconds_of_day(clock: re.Match[str]) -> float:
+    """Count the seconds from midnight, in UTC."""
+    hour, minute, second, am_or_pm, sign, zone_hours, zone_minutes = clock.groups("")
+    hours = int(hour)
+    if am_or_pm:
+        hours %= 12
+    if am_or_pm.lower() == "p":
+        hours += 12
+    offset_minutes = int(zone_hours or 0) * 60 + int(zone_minutes or 0)
+    if sign == "-":
+        offset_minutes = -offset_minutes
+    minutes = hours * 60 + int(minute) - offset_minutes
+    return minutes * 60 + float(second.replace(",", ".") or 0)
