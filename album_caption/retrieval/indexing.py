@@ -1,7 +1,7 @@
 """Keeping a library's index up to date. It is cached folder by folder."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 
 from album_caption.cache import Kind, digest
+from album_caption.hiding.library import all_withheld, rejected_fingerprints, withheld_files
 from album_caption.options import AlbumOptions
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.folder import no_photos
@@ -20,7 +21,7 @@ from album_caption.photos.twins import count_once
 from album_caption.retrieval.index import Index, Method, Shard
 from album_caption.serialization import pack, unpack
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,11 @@ class Contents:
     """What is cached of one folder, apart from its rows."""
 
     listing: str
-    """A digest of the names, sizes and times of its files."""
+    """A digest of the names, sizes and times of its files and their sidecars."""
     names: list[str]
     fingerprints: list[str]
+    rejected: list[str]
+    """The fingerprints of the photos that their metadata rejects. They have rows, as a pin can bring them back."""
     unreadable: dict[str, str]
     """The reason why not, for each file that cannot be read."""
 
@@ -41,17 +44,31 @@ Folders = Mapping[str, list[Found]]
 
 
 def open_index(library: Path, options: AlbumOptions, method: Method) -> Index:
-    """Index the library as it is now. Only folders whose listing changed are read again."""
+    """Index the library as it is now, without its hidden and rejected photos. Only changed folders are read again."""
     with method.progress.task("Checking for changes"):
         folders, skipped = _list_folders(library, options.exclude)
-    shards = {}
-    for album, (contents, rows) in zip(folders, _get_or_build(library, folders, method), strict=True):
+    stored = dict(zip(folders, _get_or_build(library, folders, method), strict=True))
+
+    # A hide may be written in any folder, so it is looked up on every call and never cached with a folder's rows.
+    fingerprints = {}
+    rejected: set[str] = set()
+    for album, (contents, _) in stored.items():
+        rejected.update(contents.rejected)
+        for name, fingerprint in zip(contents.names, contents.fingerprints, strict=True):
+            fingerprints[album + name] = fingerprint
         for name, reason in contents.unreadable.items():
             skipped.append(Skipped(album + name, reason))
-        if contents.names:
-            shards[album] = Shard(contents.names, contents.fingerprints, rows)
-    if not shards:
+    if not fingerprints:
         raise no_photos(library, skipped)
+    withheld = withheld_files(library, fingerprints, rejected, method.cache, method.progress)
+
+    shards = {}
+    for album, (contents, rows) in stored.items():
+        shard = _without(withheld, album, Shard(contents.names, contents.fingerprints, rows))
+        if shard.names:
+            shards[album] = shard
+    if not shards:
+        raise all_withheld(library)
     return Index(library, shards, skipped)
 
 
@@ -62,6 +79,15 @@ def one_per_shot(photos: list[Photo]) -> list[Photo]:
     shots, _ = count_once(photos)
     kept = {photo.fingerprint for photo in shots}
     return [photo for photo in photos if extension(photo.file) in STILL or photo.fingerprint in kept]
+
+
+def _without(withheld: Set[str], album: str, shard: Shard) -> Shard:
+    shown = [position for position, name in enumerate(shard.names) if album + name not in withheld]
+    if len(shown) == len(shard.names):
+        return shard
+    names = [shard.names[position] for position in shown]
+    fingerprints = [shard.fingerprints[position] for position in shown]
+    return Shard(names, fingerprints, shard.rows[shown])
 
 
 def _list_folders(library: Path, exclude: Sequence[str]) -> tuple[Folders, list[Skipped]]:
@@ -101,19 +127,19 @@ def _build(albums: Sequence[str], folders: Folders, method: Method) -> Iterator[
     for album in albums:
         shots += one_per_shot(by_album[album])
     rows, undecodable = method.rows(shots)
-    reasons = {item.file: item.reason for item in skipped + undecodable}
+    unreadable: dict[str, dict[str, str]] = defaultdict(dict)
+    for item in skipped + undecodable:
+        album = _album_of(item.file)
+        unreadable[album][item.file.removeprefix(album)] = item.reason
 
     for album in albums:
         indexed = [photo for photo in by_album[album] if photo in rows]
-        unreadable = {}
-        for item in folders[album]:
-            if item.file in reasons:
-                unreadable[item.file.removeprefix(album)] = reasons[item.file]
         contents = Contents(
             listing=_listing(folders[album]),
             names=[photo.file.removeprefix(album) for photo in indexed],
             fingerprints=[photo.fingerprint for photo in indexed],
-            unreadable=unreadable,
+            rejected=sorted(rejected_fingerprints(by_album[album])),
+            unreadable=unreadable[album],
         )
         matrix = np.array([rows[photo] for photo in indexed], method.dtype)
         yield contents, matrix.reshape(-1, method.width)
@@ -128,7 +154,12 @@ def _is_current(contents: Contents, found: list[Found]) -> bool:
 
 
 def _listing(found: list[Found]) -> str:
-    return digest([(item.file.rpartition("/")[2], item.size, item.modified) for item in found]).hex()
+    states: list[object] = []
+    for item in found:
+        states.append((item.file.rpartition("/")[2], item.state, len(item.lost_sidecars)))
+        for sidecar in item.sidecars:
+            states.append((sidecar.file.rpartition("/")[2], sidecar.state))
+    return digest(states).hex()
 
 
 def _album_of(file: str) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.errors import UsageError
+from album_caption.hiding.library import withheld_in
 from album_caption.options import AlbumOptions
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.read import read_photos
-from album_caption.photos.scan import Found, scan, scan_paths
+from album_caption.photos.scan import scan, scan_paths
 from album_caption.photos.sorting import photos_and_skipped
 from album_caption.retrieval.details import Details
 from album_caption.retrieval.index import Index, Method, Query
@@ -61,12 +62,15 @@ def search_by_examples(
 
 
 def _read_example(path: Path, options: AlbumOptions, method: Method) -> list[Photo] | Skipped:
-    """Read a file, or a folder's photos: those directly in it, or if it has none, all under it."""
-    found: list[Found | Skipped] = []
+    """Read a file, or the shown photos of a folder: those directly in it, or if it has none, all under it."""
     if path.is_dir():
-        found = list(scan(path, options.exclude, inside=""))
-    if not found:
-        found = list(scan_paths([path], options.exclude))
+        found = list(scan(path, options.exclude, inside="")) or list(scan(path, options.exclude))
+        withheld = withheld_in(path, found, method.cache, method.progress)
+        found = [item for item in found if item.file not in withheld]
+        if withheld and not found:
+            return Skipped(path.as_posix(), "every photo in it is hidden or rejected")
+    else:
+        found = list(scan_paths([path]))
     photos, skipped = photos_and_skipped(read_photos(found, method.cache, method.progress))
     return one_per_shot(photos) or _unusable(path, skipped)
 

@@ -40,6 +40,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.results, self.faults, self.metadata, self.flickr_fields = {}, defaultdict(list), {}, {}
+        self.widths = {}
         self.asked, self.busy, self.most_busy = [], [], defaultdict(int)
         self.picture, self.delay, self.infos_per_reply = picture, 0, 50
 
@@ -86,10 +87,12 @@ class Server(ThreadingHTTPServer):
             "LicenseShortName": "CC BY-SA 4.0",
             "LicenseUrl": f"{self.address}/licence",
         }
+        width, original = self.widths.get(number, 4000), f"{self.address}/original/{number}"
         return {
             "mime": "image/jpeg",
-            "url": f"{self.address}/original/{number}",
-            "thumburl": f"{self.address}/image/{number}",
+            "width": width,
+            "url": original,
+            "thumburl": f"{self.address}/image/{number}" if width > 960 else original,
             "descriptionurl": f"{self.address}/wiki/{number}",
             "extmetadata": {name: {"value": value} for name, value in self.metadata.get(number, usual).items()} or [],
         }

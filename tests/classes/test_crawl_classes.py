@@ -36,6 +36,25 @@ def test_a_plain_list_has_a_class_to_a_line(tmp_path, text):
     assert read(tmp_path, "c.txt", text) == {"dog_show": class_from_name("dog show"), "fête": class_from_name("fête")}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class,photos\nregatta,40\ntotal eclipse,20\nTotal,60\n",
+        "no;class;photos\n1;regatta;40\n;Subtotal;40\n2;total eclipse;20\nGrand Total:;;=SUM(C2:C4)\n",
+        "class,words\nregatta,\ntotal eclipse,\n,\nGesamtergebnis,2\n",
+        "regatta\ntotal eclipse\nTOTAL\n",
+        "regatta\ntotal eclipse\nTotal: 2 classes\n",
+        "regatta\t\ntotal eclipse\t\nSum\t2\n",
+    ],
+)
+def test_a_summary_row_is_no_class(tmp_path, text):
+    assert list(read(tmp_path, "c.csv", text)) == ["regatta", "total_eclipse"]
+
+
+def test_a_class_with_a_summarys_name_stays_if_its_row_has_words(tmp_path):
+    assert list(read(tmp_path, "c.csv", "class,words\ntotal,petrol station\n")) == ["total"]
+
+
 def test_the_default_file_is_a_classes_file():
     assert read_classes(RESOURCES / "classes.toml") == default_classes()[0]
 

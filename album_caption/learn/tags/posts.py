@@ -10,12 +10,13 @@ from pathlib import Path
 
 from album_caption.cache import Cache
 from album_caption.errors import AlbumError
+from album_caption.hiding.library import all_withheld, withheld_among, withheld_in
 from album_caption.options import AlbumOptions
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.folder import no_photos
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.read import read_photos
-from album_caption.photos.scan import excluded, scan_paths
+from album_caption.photos.scan import excluded, scan, scan_paths
 from album_caption.photos.sorting import photos_and_skipped
 from album_caption.progress import Progress
 from album_caption.sheets import Row, read_csv, read_json_lines
@@ -40,13 +41,27 @@ class Post:
 def read_posts(
     source: Path, options: AlbumOptions, cache: Cache, progress: Progress
 ) -> tuple[list[Post], list[Skipped]]:
-    """Read a list of posts, or a photo or folder. There the tags are the keywords, embedded or in sidecars."""
+    """Read a list of posts, or a photo or folder. There the tags are the keywords, embedded or in sidecars.
+
+    Hidden and rejected photos are left out.
+    """
     if not os.path.lexists(source):
         raise AlbumError(f"no such file or folder: {source}")
-    if not source.is_dir() and extension(source.name) not in MEDIA:
-        return _read_list(source, options, cache, progress)
-    photos, skipped = photos_and_skipped(read_photos(scan_paths([source], options.exclude), cache, progress))
-    return [Post(photo, tags=clean_tags(photo.metadata.keywords)) for photo in photos], skipped
+    if source.is_dir() or extension(source.name) in MEDIA:
+        photos, skipped = photos_and_skipped(read_photos(scan_paths([source], options.exclude), cache, progress))
+        posts = [Post(photo, tags=clean_tags(photo.metadata.keywords)) for photo in photos]
+    else:
+        posts, skipped = _read_list(source, options, cache, progress)
+
+    if source.is_dir():
+        found = list(scan(source, options.exclude))
+        withheld = {source / file for file in withheld_in(source, found, cache, progress)}
+    else:
+        withheld = withheld_among([Path(post.photo.file) for post in posts], cache, progress)
+    shown = [post for post in posts if Path(post.photo.file) not in withheld]
+    if posts and not shown:
+        raise all_withheld(source)
+    return shown, skipped
 
 
 def check_tagged(source: Path, posts: Sequence[Post], skipped: list[Skipped], mentioned: Sequence[str]) -> None:

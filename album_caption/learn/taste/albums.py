@@ -9,6 +9,7 @@ import numpy as np
 from torch import Tensor
 
 from album_caption.cache import Cache
+from album_caption.hiding.library import all_withheld, withheld_in
 from album_caption.language.english.folder_name import meaningful_name
 from album_caption.learn.attention.content import Content, content_of, sample_evenly, texts_or_drafts
 from album_caption.models.embeddings import Embeddings, vectors_of
@@ -32,13 +33,17 @@ Albums = dict[str, list[Photo]]
 
 
 def list_albums(library: Path, options: AlbumOptions, cache: Cache, progress: Progress) -> Listing:
-    """List each folder that directly holds photos."""
+    """List each folder that directly holds photos, without the hidden and rejected ones."""
     found, skipped = photos_and_skipped(scan(library, options.exclude))
+    if not found:
+        raise no_photos(library, skipped)
+    withheld = withheld_in(library, found, cache, progress)
     albums: Listing = defaultdict(list)
     for item in found:
-        albums[_album_of(item.file)].append(item)
+        if item.file not in withheld:
+            albums[_album_of(item.file)].append(item)
     if not albums:
-        raise no_photos(library, skipped)
+        raise all_withheld(library)
     return dict(sorted(albums.items()))
 
 
