@@ -16,8 +16,8 @@ from album_caption.errors import UnreadableError, UsageError
 from album_caption.files import write_bytes
 from album_caption.identity.database import transaction
 from album_caption.identity.register import Register, StoredFace
-from album_caption.photo import Box
-from album_caption.photos.media import read_frames, read_metadata
+from album_caption.photo import Box, Photo
+from album_caption.photos.media import read_frames, read_metadata, read_photo_frames
 from album_caption.photos.prefetch import prefetch
 
 # In pixels.
@@ -92,7 +92,7 @@ def _draw(people: Sequence[tuple[Person, Sequence[StoredFace]]]) -> Image.Image:
 
 def _paste_faces(sheet: Image.Image, cells_by_photo: Mapping[Path, Sequence[Cell]]) -> None:
     def crop(path: Path) -> list[Image.Image]:
-        return _thumbnails(path, [cell.face.box for cell in cells_by_photo[path]])
+        return _thumbnails(path, [cell.face for cell in cells_by_photo[path]])
 
     draw = ImageDraw.Draw(sheet)
     with prefetch(crop, list(cells_by_photo), 8) as cropped:
@@ -114,9 +114,15 @@ def _sample(faces: Sequence[StoredFace], most: int) -> list[StoredFace]:
     return [ranked[step * (len(ranked) - 1) // (most - 1)] for step in range(most)]
 
 
-def _thumbnails(path: Path, boxes: Sequence[Box]) -> list[Image.Image]:
+def _thumbnails(path: Path, faces: Sequence[StoredFace]) -> list[Image.Image]:
+    boxes = [face.box for face in faces]
     smallest = min(max(box.width, box.height) for box in boxes)
-    image = read_frames(path, int(CELL_SIDE / CROP_SCALE / smallest))[0]
+    side = int(CELL_SIDE / CROP_SCALE / smallest)
+    try:
+        image = read_photo_frames(Photo(path, path.name, faces[-1].photo), side)[0]
+    except UnreadableError:
+        # An edit of its tags since the scan changes the fingerprint, and leaves the faces where they were.
+        image = read_frames(path, side)[0]
     thumbnails = []
     for box in boxes:
         wider = Box(box.x, box.y, CROP_SCALE * box.width, CROP_SCALE * box.height)

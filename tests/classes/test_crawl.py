@@ -85,6 +85,18 @@ def classes_file(corpus, text):
     return path
 
 
+def test_a_file_too_narrow_to_have_a_thumbnail_is_passed_over(server, corpus):
+    server.widths = {1: 640, 2: 960, 3: 961}
+    assert crawl(corpus, per_class=2) == [Crawled("regatta", 2, 2, 0, 0)]
+    assert numbers(corpus) == [3, 4]
+    assert not any(asked.path.startswith("/original/") for asked in server.asked)
+
+
+def test_without_a_key_flickr_is_said_to_need_a_paid_account(corpus, on_flickr):
+    with pytest.raises(UsageError, match="only to paid accounts"):
+        crawl(corpus, source="flickr", key="")
+
+
 def test_a_photo_comes_with_its_credit_and_text_under_a_name_of_ours(server, corpus, tmp_path):
     assert crawl(corpus, per_class=1) == [Crawled("regatta", 1, 1, 0, 0)]
     [photo] = tmp_path.rglob("*.jpg")
