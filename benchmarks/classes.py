@@ -21,18 +21,19 @@ from speed import OURS, built, measure
 from table import header, row
 
 import album_caption
+from album_caption.captions.generation import plain_captions
 from album_caption.classes import vote
-from album_caption.classes.corpus.gather import gather
 from album_caption.classes.corpus.cleaning import clean_class
+from album_caption.classes.corpus.gather import gather
 from album_caption.classes.corpus.training import train
 from album_caption.classes.fusion import image_features, neutral_text, text_features
 from album_caption.classes.weights import load_weights
-from album_caption.models.requests import Request
+from album_caption.models.protocol import by_photo
 from album_caption.models.specs import ENCODER
 from album_caption.session import SHARED
 
 DEFAULTS = load_weights(None, str(ENCODER))
-MODELS = SHARED.models(album_caption.Options())
+MODELS = SHARED.models(album_caption.Options().machine)
 FUSIONS = {
     "Image only": lambda image, text: image,
     "Text only": lambda image, text: text,
@@ -41,9 +42,14 @@ FUSIONS = {
 }
 
 
+def embed(folder):
+    photos = list(album_caption.inspect(folder))
+    return by_photo(photos, MODELS.embed_photos(photos))[0]
+
+
 def fusion(data, work):
     """The text is the draft caption. A corrupted side is that of a random other photo."""
-    samples, _ = gather(data / "corpus", 2, DEFAULTS, MODELS)
+    samples, _ = gather(data / "corpus", 2, DEFAULTS, MODELS, SHARED.cache, SHARED.progress)
     images = image_features(np.concatenate([sample.vectors for sample in samples.values()]) - DEFAULTS.centre)
     drafts = [draft for sample in samples.values() for draft, _ in sample.texts]
     texts = text_features(drafts, DEFAULTS.vectors, neutral_text(DEFAULTS))
@@ -70,9 +76,9 @@ def fusion(data, work):
 def album_votes(data, weights, *, with_drafts=False):
     """Each album's class, and the classes that are right for it."""
     for label in album_labels(data):
-        embeddings, _ = MODELS.look(list(album_caption.inspect(data / "albums" / label["album"])))
+        embeddings = embed(data / "albums" / label["album"])
         some = list(embeddings)[:: 1 + len(embeddings) // 6] if with_drafts else []
-        drafts = {p: s[0].text for p, s in zip(some, MODELS.write([(p, [Request()]) for p in some]), strict=True)}
+        drafts, _ = by_photo(some, plain_captions(some, MODELS))
         ballots = vote.cast_ballots(list(embeddings), embeddings, weights, drafts)
         yield label["album"], vote.count_votes(list(embeddings), ballots, weights), label["event"].split("|")
 
@@ -123,11 +129,11 @@ def own(data, work):
 
 def strays(data, work):
     """Each class gets five photos from other classes."""
-    embeddings, _ = MODELS.look(list(album_caption.inspect(data / "corpus")))
+    embeddings = embed(data / "corpus")
     rng, counts = random.Random(0), np.zeros(4, int)
     for name in DEFAULTS.classes:
-        theirs = [photo for photo in looks if photo.path.parent.name == name]
-        planted = rng.sample([photo for photo in looks if photo not in theirs], 5)
+        theirs = [photo for photo in embeddings if photo.path.parent.name == name]
+        planted = rng.sample([photo for photo in embeddings if photo not in theirs], 5)
         kept = set(clean_class(theirs + planted, embeddings, DEFAULTS)[0])
         counts += [len(set(planted) - kept), len(planted), len(set(theirs) - kept), len(theirs)]
     header("Planted strays dropped", "Own photos dropped")

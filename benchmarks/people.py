@@ -86,9 +86,8 @@ def detection(data, work):
     folder = data / "faces/detection"
     records = [json.loads(line) for line in (folder / "boxes.jsonl").read_text().splitlines()]
     counts = []
-    for record, found in zip(
-        records, faces.faces_of([folder / r["file"] for r in records], faces.THOROUGH), strict=True
-    ):
+    photos = [next(album_caption.inspect(folder / record["file"])) for record in records]
+    for record, found in zip(records, faces.faces_of(photos, faces.THOROUGH), strict=True):
         width, height = Image.open(folder / record["file"]).size
         boxes = [
             Box((x + w / 2) / width, (y + h / 2) / height, w / width, h / height) for x, y, w, h in record["boxes"]

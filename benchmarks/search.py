@@ -31,10 +31,10 @@ ALL = 10**6
 
 
 def plain(method, index, query):
-    return meaning.products(index.rows, unit(query.rows.astype(np.float32).mean(0)))
+    return meaning.dot_products(index.rows, unit(query.rows.astype(np.float32).mean(0)))
 
 
-PLAIN = "Cosine of plain embeddings", "meaning", patch.object(meaning.Meaning, "refined", plain)
+PLAIN = "Cosine of plain embeddings", "meaning", patch.object(meaning.Meaning, "reranked_scores", plain)
 MEANING = "`--by meaning`", "meaning", patch.dict({})
 OBJECTS = "`--by objects`", "objects", patch.dict({})
 DETAILS = "`--by details`", "details", patch.dict({})
@@ -67,9 +67,9 @@ def scenes(data, work):
             if line["is_query"] == "1":
                 queries[folder / line["file"]] = groups[line["group"]]
     steps = (
-        ("Centred", "meaning", patch.object(meaning.Meaning, "refined", meaning.Meaning.scores)),
-        ("Centred and whitened", "meaning", patch.multiple(meaning, EXPANSION=0, CROWD_PENALTY=0)),
-        ("The same, with expansion", "meaning", patch.multiple(meaning, CROWD_PENALTY=0)),
+        ("Centred", "meaning", patch.object(meaning.Meaning, "reranked_scores", meaning.Meaning.scores)),
+        ("Centred and whitened", "meaning", patch.multiple(meaning, EXPANSION=0, HUB_PENALTY=0)),
+        ("The same, with expansion", "meaning", patch.multiple(meaning, HUB_PENALTY=0)),
     )
     header(f"Same scene: mAP of {len(queries)} queries", "Validation", "Held-out", "All")
     for way in (PLAIN, *steps, MEANING, WORDS_ALONE, DETAILS, OBJECTS):
@@ -141,7 +141,7 @@ def things(data, work):
 
 def searched(texts, library, **given):
     # In batches on torch, which is quicker for hundreds of texts. The searches then find them in the cache.
-    SHARED.models(Options()).embed_texts([" ".join(text.split()) for text in texts])
+    list(SHARED.models(Options().machine).embed_texts([" ".join(text.split()) for text in texts]))
     return [{Path(m.file): m.score for m in api.search(text, library, top=ALL, **given).matches} for text in texts]
 
 

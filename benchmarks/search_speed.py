@@ -16,13 +16,14 @@ from table import header, row
 
 from album_caption import Options, Session
 from album_caption.retrieval import meaning
-from album_caption.retrieval.index import Query, open_index
+from album_caption.retrieval.index import Query
+from album_caption.retrieval.indexing import open_index
 from album_caption.retrieval.ranking import rank_files
 from album_caption.vectors import unit
 
 PEER = [sys.executable, HERE / "search_peer.py"]
 API = "import sys; from album_caption.api.search import search; search(*sys.argv[1:])"
-LOAD = "import album_caption as a; a.Session().models(a.Options()).loader.photo_encoder"
+LOAD = "import album_caption as a; a.Session().uncached_models(a.Options().machine).networks.photo_encoder"
 PHOTOS_PER_ALBUM = 200
 
 
@@ -72,6 +73,11 @@ def index_small(data, work):
     indexing("600 small photos", built(photo_sets.small_set, data, work / "small", 600))
 
 
+def by_meaning():
+    session = Session()
+    return meaning.Meaning(session.models(Options().machine), session.cache, session.progress)
+
+
 def made_up_library(folder, count):
     """Tiny distinct files, indexed with random embeddings in place of the model's. Ranking takes as long."""
     buffer, dice = io.BytesIO(), np.random.default_rng(0)
@@ -81,18 +87,18 @@ def made_up_library(folder, count):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(buffer.getvalue() + path.name.encode())
-    method = meaning.Meaning(Session().models(Options()))
+    method = by_meaning()
     vectors = unit(method.centre + dice.standard_normal((count, method.width), np.float32) / 40)
     with patch.object(method, "rows", lambda photos: (dict(zip(photos, vectors, strict=True)), [])):
-        open_index(folder, (), method)
+        open_index(folder, Options().album, method)
     np.savez(folder / "peer.npz", files=list(map(str, files)), vectors=vectors)
 
 
 def stages(folder):
     """Seconds to check the files and read the index, and then to rank all photos for one of them."""
-    method, start = meaning.Meaning(Session().models(Options())), time.perf_counter()
-    index, opened = open_index(folder, (), method), time.perf_counter()
-    scores = method.refined(index, Query([index.photo(0)], index.rows[:1], [0]))
+    method, start = by_meaning(), time.perf_counter()
+    index, opened = open_index(folder, Options().album, method), time.perf_counter()
+    scores = method.reranked_scores(index, Query([index.photo(0)], index.rows[:1], [0]))
     next(rank_files(index, scores, "files", [0]))
     return opened - start, time.perf_counter() - opened
 

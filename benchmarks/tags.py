@@ -13,8 +13,9 @@ from sklearn.linear_model import RidgeCV
 from table import header, row
 
 from album_caption import Options, Session
+from album_caption.learn.tags.learning import choose_posts
 from album_caption.learn.tags.posts import read_posts
-from album_caption.learn.tags.tagger import Tagger, choose_posts, labels_of, embed_tags, read_content
+from album_caption.learn.tags.tagger import Tagger, embed_tags, labels_of, read_content
 
 SETS = ("hashtags", "tags")
 FEW, DRAWS, DRAFTED = 48, 5, 288
@@ -26,11 +27,12 @@ NETWORKS = {
     "co-attention, 2 layers": (2, ["image", "text"]),
 }
 IMAGE_ONLY = {"image only": NETWORKS["image only"]}
-MODELS = Session().models(Options())
+SESSION = Session()
+MODELS = SESSION.models(Options().machine)
 
 
 def tagged(path):
-    return [post for post in read_posts(path, (), MODELS.cache, MODELS.progress)[0] if post.tags]
+    return [post for post in read_posts(path, Options().album, SESSION.cache, SESSION.progress)[0] if post.tags]
 
 
 def rankings(train, test, networks):
@@ -46,8 +48,8 @@ def rankings(train, test, networks):
         "ridge on the image": RidgeCV((0.1, 0.3, 1, 3, 10)).fit(seen.image.whole, labels).predict(unseen.image.whole),
     }
     for name, (layers, sides) in networks.items():
-        tagger = Tagger.learn(train, seen, layers, 0, MODELS, sides)
-        scores[name] = tagger.predict(unseen, MODELS.loader.hardware.device)[0]
+        tagger = Tagger.learn(train, seen, layers, 0, MODELS, SESSION.progress, sides)
+        scores[name] = tagger.predict(unseen, MODELS.training_device())[0]
     for name, score in scores.items():
         yield name, [[tags[index] for index in best] for best in torch.as_tensor(score).topk(5).indices.tolist()]
 

@@ -81,16 +81,19 @@ def main(data, work, parts):
     from album_caption.learn.taste.albums import list_albums, read_albums
     from album_caption.learn.taste.likes import read_likes
 
-    (library, likes), models = build_library(data, work), Session().models(Options())
-    names, content = read_albums(library, list_albums(library, ()), models)
+    library, likes = build_library(data, work)
+    session = Session()
+    listing = list_albums(library, Options().album, session.cache, session.progress)
+    models = session.models(Options(device="cpu").machine)
+    names, content = read_albums(library, listing, models, session.cache, session.progress)
     places = {name: place for place, name in enumerate(names)}
-    test = hold_out([[places[name] for name in history] for history in read_likes(likes, names, models.progress)])
+    test = hold_out([[places[name] for name in history] for history in read_likes(likes, names, session.progress)])
     splits = {"test": test, "validation": hold_out([earlier for earlier, _ in test])}
     for part in parts:
         users, popular = [user for user in splits[part] if user[1]], None
         title = f"{part}: {len(users)} users, {sum(len(later) for _, later in users)} likes"
         header(title, "AUC", "MRR", "nDCG@5", "nDCG@10", f"Hits in {TOP}", "Against popularity", "Hits from one like")
-        for name, score in methods(names, content, [earlier for earlier, _ in splits[part]], models.progress):
+        for name, score in methods(names, content, [earlier for earlier, _ in splits[part]], session.progress):
             means, hits = figures(score, users)
             popular, from_one = popular or hits, figures(lambda liked, score=score: score(liked[-1:]), users)[1]
             row(name, *(f"{mean:.3f}" for mean in means), hits, f"{hits / popular:.2f}", from_one)

@@ -86,4 +86,4 @@ def _smaller_cluster(faces: Sequence[StoredFace]) -> set[StoredFace]:
     # The name stays with the faces that it was given to.
     is_told = [face.trust == Trust.TOLD for face in faces]
     sizes = np.bincount(clusters, np.where(is_told, len(faces), 1))
-    return {faces[index] for index in np.flatnonzero(clusters == sizes.argmin())}
+    return {faces[index] for index in np.flatnonzero(clusters == sizes.argmin()).tolist()}

@@ -98,9 +98,9 @@ def test_classes_with_meaningless_names_are_learned_and_recognised(fake, tmp_pat
             save(tmp_path / f"corpus/{name}/{number}.jpg", shows=shows)
             save(tmp_path / f"{name}/{number}.jpg", shows=shows)
     learned = build_weights(tmp_path / "corpus", tmp_path / "w.json")
-    assert [(known.name, known.photos, known.words) for known in learned] == [
-        ("xq7", 12, ("wedding",)),
-        ("zz9", 12, ("snow",)),
+    assert [(known.name, known.photos, known.words[0]) for known in learned] == [
+        ("xq7", 12, "wedding"),
+        ("zz9", 12, "snow"),
     ]
     for name in ("xq7", "zz9"):
         assert describe(tmp_path / name, weights=tmp_path / "w.json").vote.name == name

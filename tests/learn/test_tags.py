@@ -96,7 +96,7 @@ def test_an_album_gets_only_the_tags_that_are_sure(tagger, tmp_path):
 def test_a_name_or_place_is_added_only_where_the_metadata_says_it(tagger, tmp_path):
     album, learned = album_of(tmp_path, "cake", "beach"), Tagger.load(tagger)
     assert learned_tags(replace(album, people=("Diana",)), learned, WordModels()) == (Tag("treat"),)
-    known = replace(album, place=Place("Lisbon"), people=("Ana Silva",))
+    known = replace(album, places=(Place("Lisbon"),), people=("Ana Silva",))
     names = {Tag(name, TagKind.POSSIBLE_NAME) for name in ("Ana", "Lisbon")}
     assert set(learned_tags(known, learned, WordModels())) == {Tag("treat"), *names}
 

@@ -47,7 +47,8 @@ def find_liked(library: Path, albums: Sequence[str], liked: Sequence[str | os.Pa
     root = library.resolve()
     names = AlbumNames(albums)
     found = set()
-    for text in map(os.fspath, liked):
+    for album in liked:
+        text = os.fspath(album)
         name = None
         path = Path(text).resolve()
         if path.is_relative_to(root):
