@@ -21,7 +21,8 @@ class AllHiddenError(AlbumError):
 
     def __init__(self, folder: Path, files: Sequence[str]) -> None:
         super().__init__(f"every photo in {folder} is hidden, rejected, archived or trashed; --pin shows one")
-        self.folder, self.files = folder, tuple(files)
+        self.folder = folder
+        self.files = tuple(files)
 
 
 class UnreadableError(AlbumCaptionError):
@@ -29,6 +30,7 @@ class UnreadableError(AlbumCaptionError):
 
 
 def missing_extra(extra: str) -> str:
+    """The end of a message that says how to install an optional dependency."""
     return f"needs the extra '{extra}': install album-caption again with [{extra}], as in pip install '.[{extra}]'"
 
 

@@ -74,9 +74,9 @@ def was_signed(data: bytes) -> bool:
 
 def is_signed(data: bytes) -> bool:
     """Whether the data is as `sign` made it."""
-    # Git may have changed the line ends.
-    text = data.replace(b"\r\n", b"\n")
-    return was_signed(text) and sign(text) == text
+    # Git may have changed a text's line ends.
+    versions = (data, data.replace(b"\r\n", b"\n"))
+    return was_signed(data) and any(sign(version) == version for version in versions)
 
 
 def stamped(path: Path) -> bool:

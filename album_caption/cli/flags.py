@@ -18,7 +18,8 @@ from album_caption.session import Session
 
 T = TypeVar("T")
 
-READING, MODEL = "Reading", "Model"
+READING = "Reading"
+MODEL = "Model"
 
 Format = Annotated[Literal["text", "json"], Option("--format", help="json prints one object per line.")]
 Exclude = Annotated[
@@ -71,7 +72,8 @@ KeepWarm = Annotated[
 
 
 def folder(text: str) -> Path:
-    """For a command that writes. An unset shell variable must not come to mean the working folder."""
+    """Parse a folder's name for a command that writes."""
+    # An unset shell variable must not come to mean the working folder.
     if not text:
         raise typer.BadParameter("it is empty; the working folder is .")
     return Path(text)
@@ -79,7 +81,7 @@ def folder(text: str) -> Path:
 
 @cache
 def session() -> Session:
-    """One for the process, so that a warm worker keeps its models."""
+    """The session. There is one for the process, so that a warm worker keeps its models."""
     return Session(TerminalProgress())
 
 
@@ -112,10 +114,13 @@ def each_file(
 ) -> None:
     """Show what can be read. Exit with 1 if a path does not exist, or if nothing could be read."""
     present = [path for path in paths if os.path.lexists(path)]
-    for path in dict.fromkeys(paths).keys() - present:
-        report_error(f"no such file or folder: {path}")
+    for path in dict.fromkeys(paths):
+        if not os.path.lexists(path):
+            report_error(f"no such file or folder: {path}")
+    if not present:
+        raise typer.Exit(1)
     shown = 0
-    for result in read(present) if present else ():
+    for result in read(present):
         if isinstance(result, Skipped):
             report_skipped(result)
         else:

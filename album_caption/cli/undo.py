@@ -8,7 +8,7 @@ from typer import Argument, Option
 from album_caption.api import undo as api
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_json, print_line, printable, warn
-from album_caption.cli.writing import told
+from album_caption.cli.writing import line_for
 from album_caption.publishing import checked
 
 
@@ -27,7 +27,7 @@ def undo(
             if output == "json":
                 print_json({"file": str(outcome.path), "action": outcome.action, "reason": outcome.reason})
             elif outcome.action != "failed":
-                print_line(printable(told(outcome, dry_run)))
+                print_line(printable(line_for(outcome, dry_run)))
         if not outcomes:
             warn(f"nothing to undo in {folder}")
         checked(outcomes)

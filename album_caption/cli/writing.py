@@ -9,28 +9,26 @@ from typing import Annotated, get_args
 
 from typer import Exit, Option
 
-from album_caption import publishing as writing
+from album_caption import publishing
 from album_caption.cli import flags
 from album_caption.cli.terminal import print_line, printable, warn
 from album_caption.export.edits import Outcome
+from album_caption.export.writers import WRITERS
 
 PANEL = "Writing"
 FILES_LISTED = 5
 
-Format = StrEnum("Format", get_args(writing.Format))  # type: ignore[misc]
-Private = StrEnum("Private", get_args(writing.Private))  # type: ignore[misc]
+Format = StrEnum("Format", list(WRITERS))  # type: ignore[misc]
+Private = StrEnum("Private", get_args(publishing.Private))  # type: ignore[misc]
 
 Write = Annotated[
     list[Format] | None,
     Option(
         metavar="FORMAT",
-        help=f"Also write into the album: {', '.join(get_args(writing.Format))}. Repeatable.",
-        rich_help_panel=PANEL,
+        help=f"Also write into the album: {', '.join(WRITERS)}. Repeatable.",
     ),
 ]
-Out = Annotated[
-    Path | None, Option(metavar="DIR", help="Write there instead.", parser=flags.folder, rich_help_panel=PANEL)
-]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Write there instead.", parser=flags.folder)]
 DryRun = Annotated[bool, Option("--dry-run", help="List what would change, and write nothing.", rich_help_panel=PANEL)]
 AllCaptions = Annotated[
     bool, Option("--all-captions", help="Caption every photo for xmp, hugo and sigal.", rich_help_panel=PANEL)
@@ -49,40 +47,49 @@ Home = Annotated[
     Option(
         metavar="TOWN",
         help="Where you live, so that other places can be published. Repeatable; or set ALBUM_CAPTION_HOME.",
-        rich_help_panel=PANEL,
     ),
 ]
 
 _PLANNED = {"created": "create", "updated": "update", "removed": "remove", "kept": "keep"}
 
 
-def told(outcome: Outcome, dry_run: bool) -> str:
-    verb = f"would {_PLANNED[outcome.action]}" if dry_run and outcome.action in _PLANNED else outcome.action
-    return f"{verb} {outcome.path}{f': {outcome.reason}' if outcome.reason else ''}"
+def line_for(outcome: Outcome, dry_run: bool) -> str:
+    verb: str = outcome.action
+    if dry_run and verb in _PLANNED:
+        verb = f"would {_PLANNED[verb]}"
+    reason = f": {outcome.reason}" if outcome.reason else ""
+    return f"{verb} {outcome.path}{reason}"
 
 
 def report(outcomes: Iterable[Outcome], *, dry_run: bool, is_json: bool) -> None:
-    """A dry run lists every change. Otherwise, many files that fared alike take one line."""
-    groups: dict[tuple[str, str, str | None], list[Outcome]] = defaultdict(list)
+    """Say what became of the files, and raise an AlbumError if any failed.
+
+    A dry run lists every change. Otherwise, many files that fared alike take one line.
+    """
+    outcomes = list(outcomes)
+    groups = defaultdict(list)
     for outcome in outcomes:
-        groups[outcome.action, outcome.path.suffix.lower(), outcome.reason].append(outcome)
+        if outcome.action != "failed":
+            groups[outcome.action, outcome.path.suffix.lower(), outcome.reason].append(outcome)
+    print_plan = warn if is_json else print_line
     for (action, suffix, _), group in groups.items():
         if dry_run and action in _PLANNED:
             for outcome in group:
-                (warn if is_json else print_line)(printable(told(outcome, dry_run)))
-        elif action != "failed":
-            for outcome in group if len(group) <= FILES_LISTED else group[:1]:
-                more = f" (and {len(group) - 1} more {suffix} files)" if len(group) > FILES_LISTED else ""
-                warn(told(outcome, dry_run) + more)
-    writing.checked([outcome for group in groups.values() for outcome in group])
+                print_plan(printable(line_for(outcome, dry_run)))
+        elif len(group) > FILES_LISTED:
+            warn(f"{line_for(group[0], dry_run)} (and {len(group) - 1} more {suffix} files)")
+        else:
+            for outcome in group:
+                warn(line_for(outcome, dry_run))
+    publishing.checked(outcomes)
 
 
 @contextmanager
-def index_after(writer: writing.Writer, *, is_json: bool) -> Iterator[None]:
-    """The index lists the albums that were written, even if others failed."""
+def finishing(writer: publishing.Writer, *, is_json: bool) -> Iterator[None]:
+    """Finish the writer's run at the end, even if some albums failed."""
     try:
         yield
     except Exit:
-        report(writer.finish(), dry_run=writer.dry_run, is_json=is_json)
+        report(writer.attempt_finish(), dry_run=writer.dry_run, is_json=is_json)
         raise
-    report(writer.finish(), dry_run=writer.dry_run, is_json=is_json)
+    report(writer.attempt_finish(), dry_run=writer.dry_run, is_json=is_json)

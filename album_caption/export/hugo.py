@@ -1,77 +1,75 @@
-"""The front matter of a Hugo page bundle, as hugo-theme-gallery reads it. Each value of ours is one line."""
+"""A Hugo page bundle, with the front matter that hugo-theme-gallery reads.
 
-import json
+Hugo publishes every file of a bundle. With that theme, front matter can keep back the originals and hide photos.
+With any other, we write into the album only if all of its files are fit to publish.
+"""
+
+import os
 import re
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
-from typing import Any
+from pathlib import Path
 
-import yaml
+from album_caption.errors import UnreadableError
+from album_caption.export import exposure, lines, markdown, names
+from album_caption.export.edits import Change, Edit, read
+from album_caption.export.front_matter import Page, Table, lowered
+from album_caption.export.gallery import WEB_KINDS, Gallery, bundle, gallery_of, in_place
+from album_caption.export.hugo_site import HugoSite
+from album_caption.export.job import Job
+from album_caption.export.text import one_line, storable
+from album_caption.export.writers import WRITERS
+from album_caption.photos.kinds import MEDIA, STILL, extension
 
-from album_caption.errors import UnreadableError, first_line
-from album_caption.export import lines, markdown
-from album_caption.export.edits import Edit
-from album_caption.export.job import Job, one_line, storable
-
-_RESOURCES = re.compile(r"(resources:|resources *= *\[|\s*\[\[resources]])\s*(#.*)?", re.IGNORECASE)
-
-
-def edits(job: Job, *, has_albums_below: bool = False) -> Iterator[Edit]:
-    """An index.md would make the albums below it mere files of this one."""
-    name = "_index.md" if has_albums_below or (job.album.folder / "_index.md").exists() else "index.md"
-    if name != "index.md" and job.target("index.md").is_file():
-        yield Edit(job.target("index.md"), lines.strip)
-    yield Edit(job.target(name), lines.strip, partial(_add, job), job.seed(name), is_needed=True)
-
-
-def _add(job: Job, theirs: bytes | None, present: bytes | None) -> bytes | None:
-    text, frame = lines.Text.of(theirs), ["file"] * (theirs is None)
-    old = text.lines
-    start = next((index for index, line in enumerate(old) if line.strip()), 0)
-    if old[start].lstrip().startswith("{") and not old[start].lstrip().startswith("{{"):
-        raise UnreadableError("its front matter is JSON; only YAML and TOML can be merged")
-    if old[start].strip() not in lines.FENCES:
-        old, start, frame = ["---", "---", *old], 0, [*frame, "fences"]
-    fence = old[start].strip()
-    end = next((index for index in range(start + 1, len(old)) if old[index].rstrip() == fence), None)
-    if end is None:
-        raise UnreadableError(f"its front matter has no closing {fence}")
-    matter, is_toml = old[start + 1 : end], fence == "+++"
-    known = _parse(matter, is_toml)
-
-    ours = [_pair(name, value, is_toml) for name, value in _fields(job).items() if value and name not in known]
-    entries, at = _entries(list(_resources(job, known)), matter, is_toml, "resources" in known)
-    if not ours and not entries:
-        return theirs
-    block = entries
-    if entries and "resources" not in known:
-        block, frame = ["resources = [", *entries, "]"] if is_toml else ["resources:", *entries], [*frame, "resources"]
-    # TOML has its plain keys before any table.
-    merged = [*ours, f"# {lines.mark(ours + entries, *frame)}", *matter[:at], *block, *matter[at:]]
-    after = _parse(merged, is_toml)
-    if any(after.get(name) != value for name, value in known.items() if name != "resources"):
-        raise UnreadableError("its front matter is in a form that cannot be merged")
-    return text.holding([*old[: start + 1], *merged, *old[end:]])
+LEAF = "index.md"
+BRANCH = "_index.md"
+"""The file of a folder with albums below it, which a leaf would make mere files of its own."""
+NO_ORIGINALS = {"build": {"publishResources": False}}
 
 
-def _entries(entries: list[dict[str, Any]], matter: list[str], is_toml: bool, has_list: bool) -> tuple[list[str], int]:
-    """The entries in the form of the person's own list, and the line at which they go into it."""
-    at, indent = 0, "  "
-    if has_list:
-        start = next((index for index, line in enumerate(matter) if _RESOURCES.fullmatch(line)), None)
-        if start is None:
-            raise UnreadableError("its resources are on one line; put each on a line of its own")
-        if matter[start].lstrip().startswith("[["):
-            tables = (["[[resources]]", *(_pair(*pair, is_toml) for pair in entry.items())] for entry in entries)
-            return ["\n".join(table) for table in tables], start
-        at = start + 1
-        indent = next((line.partition("-")[0] for line in matter[at:] if line.lstrip().startswith("-")), indent)
-    return [f"  {_value(entry, True)}," if is_toml else f"{indent}- {_value(entry, False)}" for entry in entries], at
+def changes(job: Job) -> Iterable[Change]:
+    gallery, site = gallery_of(job), HugoSite.around(job.destination)
+    if not job.options.out:
+        return _in_album(job, gallery, site)
+    fields = _text_fields(job) | _navigation(job, site, is_branch=False)
+    seed = job.seed(BRANCH) or job.seed(LEAF)
+    page = Edit(job.target(LEAF), lines.strip, partial(_add, fields, gallery, ()), seed, is_needed=True)
+    return bundle(job, gallery, [page])
 
 
-def _fields(job: Job) -> dict[str, Any]:
+def _in_album(job: Job, gallery: Gallery, site: HugoSite | None) -> Iterable[Change]:
+    album = job.album
+    is_home = bool(site and site.content == album.folder.resolve())
+    is_branch = is_home or job.has_albums_below() or job.target(BRANCH).exists()
+    path = job.target(BRANCH if is_branch else LEAF)
+    theirs = _their_values(path)
+    files = [file for file in exposure.files_of(job) if not _is_ignored(file)]
+    fields = _text_fields(job) | _navigation(job, site, is_branch=is_branch)
+    edits = [Edit(job.target(LEAF), lines.strip)] if is_branch else []
+
+    address = _address(job, site)
+    if not is_branch and address and not job.audience.may_read(address[-1]):
+        fields["slug"] = names.out_name(album.folder, job.audience)
+        address.pop()
+    exposed = exposure.name_in_path(job, address)
+    hidden: list[str] = []
+    if not gallery.photos and not is_branch and theirs.get("draft", True) is True:
+        fields, exposed = {"draft": True}, None
+    elif site and site.has_gallery_theme and _keeps_back_originals(theirs):
+        fields |= NO_ORIGINALS
+        hidden = [file for file in exposure.unwanted_photos(album, files) if extension(file) in STILL]
+        edits += _guards_above(job)
+        exposed = exposed or _exposed_by_theme(job, gallery, hidden, theirs)
+    else:
+        exposed = exposed or _exposed_by_any_theme(job, files)
+    exposed = exposed or _markdown_page(job, is_branch)
+    edits.append(Edit(path, lines.strip, partial(_add, fields, gallery, hidden), is_needed=True))
+    return in_place(job, edits, "Hugo", exposed)
+
+
+def _text_fields(job: Job) -> Table:
     album = job.album
     start = next((event.start for event in album.events if event.start), None)
     return {
@@ -82,50 +80,166 @@ def _fields(job: Job) -> dict[str, Any]:
     }
 
 
-def _resources(job: Job, known: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Only what their entries leave open, since in Hugo the first entry to set a value wins."""
-    theirs = known.get("resources")
-    entries = [_lowered(entry) for entry in theirs] if isinstance(theirs, list) else []
-    titled = [str(entry.get("src", "")).lower() for entry in entries if "title" in entry]
-    literal, patterns = (
-        {src.replace("\\", "") for src in titled},
-        [re.sub("{.*}", "*", src) for src in titled if re.search(r"[*?[{]", src)],
+def _navigation(job: Job, site: HugoSite | None, *, is_branch: bool) -> Table:
+    """What the theme needs to show a branch's own photos, and to link an album that no list leads to.
+
+    It lists a folder only if that has a picture, and shows a branch as either a list or a gallery.
+    """
+    if site and not site.has_gallery_theme:
+        return {}
+    folder = job.destination.resolve()
+    top = _top(job, site)
+    if not top or folder == top or not job.album.events:
+        return {}
+    fields: Table = {}
+    if is_branch and not _is_list(folder) and _pictures_in(folder):
+        fields["layout"] = "single"
+    above = [parent for parent in folder.parents if top in parent.parents]
+    is_private = any(_is_private(parent) for parent in (folder, *above))
+    if not all(map(_is_list, above)) and not is_private:
+        fields["featured"] = True
+    return fields
+
+
+def _top(job: Job, site: HugoSite | None) -> Path | None:
+    """The folder of the site's home page, if it is known."""
+    if site:
+        return site.content
+    if job.within and not job.options.out:
+        return job.within.resolve()
+    return None
+
+
+def _address(job: Job, site: HugoSite | None) -> list[str]:
+    """The names of the folders that make up the album's URL."""
+    folder, top = job.album.folder.resolve(), _top(job, site)
+    if top and folder.is_relative_to(top):
+        return list(folder.relative_to(top).parts)
+    return [folder.name]
+
+
+def _is_list(folder: Path) -> bool:
+    """Whether the folder's one picture is the cover of a list of albums, as the theme's manual has it."""
+    return len(_pictures_in(folder)) == 1
+
+
+def _pictures_in(folder: Path) -> list[str]:
+    return [name for name in _names_in(folder) if extension(name) in WEB_KINDS]
+
+
+def _names_in(folder: Path) -> list[str]:
+    with suppress(OSError):
+        return sorted(name for name in os.listdir(folder) if not _is_ignored(name))  # noqa: PTH208
+    return []
+
+
+def _is_private(folder: Path) -> bool:
+    """Whether its owner keeps the page out of the theme's lists, which featuring it would undo."""
+    values = _their_values(folder / BRANCH) | _their_values(folder / LEAF)
+    return bool(values.get("private") or lowered(values.get("params")).get("private"))
+
+
+def _is_ignored(file: str) -> bool:
+    return any(part.startswith((".", "#")) or part.endswith("~") for part in file.split("/"))
+
+
+def _their_values(path: Path) -> Table:
+    with suppress(UnreadableError, OSError):  # Its own edit will report it.
+        return Page.of(lines.strip(read(path) or b"")).values
+    return {}
+
+
+def _keeps_back_originals(theirs: Table) -> bool:
+    """Whether our `build` key can be added, or the person's own says the same."""
+    return "build" not in theirs or lowered(theirs["build"]).get("publishresources") is False
+
+
+def _folders_above(job: Job) -> list[Path]:
+    """From the album's parent up to the folder that was split into albums."""
+    if not job.within:
+        return []
+    return [job.within / way for way in job.album.folder.relative_to(job.within).parents]
+
+
+def _guards_above(job: Job) -> Iterator[Edit]:
+    """Keep back our settings in the folders above. One that has photos is an album, and sees to that itself."""
+    for folder in _folders_above(job):
+        files = _names_in(folder)
+        if any(map(exposure.is_our_private_file, files)) and not any(extension(file) in MEDIA for file in files):
+            add = partial(_add, NO_ORIGINALS, Gallery({}, {}, None), ())
+            yield Edit(folder / BRANCH, lines.strip, add, is_needed=True)
+
+
+def _exposed_by_theme(job: Job, gallery: Gallery, hidden: Sequence[str], theirs: Table) -> str | None:
+    # The picture for feeds and previews is chosen among all photos, the hidden ones too.
+    their_covers = " ".join([str(theirs.get("featured_image", "")), *_their_covers(theirs)]).lower()
+    for file in hidden:
+        if not gallery.cover or "feature" in file.lower() or file.lower() in their_covers or storable(file) != file:
+            return f"{file}, which is hidden, rejected or left out"
+    return exposure.name_in_path(job, [file for file in gallery.photos if extension(file) in STILL])
+
+
+def _exposed_by_any_theme(job: Job, files: Sequence[str]) -> str | None:
+    for folder in _folders_above(job):
+        for name in filter(exposure.is_our_private_file, _names_in(folder)):
+            return str(folder / name)
+    for name in _private_formats(job):
+        return f"what --write {name} puts beside the photos"
+    album = job.album
+    return (
+        exposure.unwanted_photo(album, files)
+        or exposure.private_file(album, files)
+        or exposure.position(album, files)
+        or exposure.name_in_metadata(job, files)
+        or exposure.name_in_path(job, files)
     )
-    has_cover = "featured_image" in known or any(_lowered(entry.get("params")).get("cover") for entry in entries)
-    captions, cover = job.gallery_captions, None if has_cover else job.gallery_cover
-    for file in dict.fromkeys([*filter(None, [cover]), *captions]):
-        # src is a pattern.
-        entry: dict[str, Any] = {"src": re.sub(r"[][*?{}\\]", r"\\\g<0>", file)}
-        if file in captions and file.lower() not in literal and not any(fnmatchcase(file.lower(), p) for p in patterns):
-            entry["title"] = captions[file]
-        if file == cover:
-            entry["params"] = {"cover": True}
-        if len(entry) > 1 and storable(file) == file:
-            yield entry
 
 
-def _parse(matter: list[str], is_toml: bool) -> dict[str, Any]:
-    try:
-        text = "\n".join(matter)
-        found = tomllib.loads(text) if is_toml else yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except (ValueError, yaml.YAMLError, RecursionError) as error:
-        raise UnreadableError(f"its front matter cannot be parsed: {first_line(error)}") from error
-    if not isinstance(found, dict | None):
-        raise UnreadableError("its front matter is not a list of keys and values")
-    return _lowered(found)
+def _markdown_page(job: Job, is_branch: bool) -> str | None:
+    """In a branch, our Markdown file with its names would be a page of the site."""
+    name = f"{names.IN_ALBUM}.md"
+    if is_branch and (job.target(name).exists() or "markdown" in job.options.formats):
+        return name
+    return None
 
 
-def _lowered(table: object) -> dict[str, Any]:
-    """Hugo's keys count in any letter case."""
-    return {str(name).lower(): value for name, value in table.items()} if isinstance(table, dict) else {}
+def _private_formats(job: Job) -> list[str]:
+    return [name for name in job.options.formats if not WRITERS[name].is_published]
 
 
-def _pair(name: str, value: Any, is_toml: bool) -> str:
-    return f"{name}{' =' if is_toml else ':'} {_value(value, is_toml)}"
+def _add(
+    fields: Table, gallery: Gallery, hidden: Sequence[str], theirs: bytes | None, present: bytes | None
+) -> bytes | None:
+    page = Page.of(theirs)
+    resources = [{"src": _pattern_for(file), "params": {"hidden": True}} for file in hidden if storable(file) == file]
+    return page.merged(fields, [*_resources(gallery, page.values), *resources]) or theirs
 
 
-def _value(value: Any, is_toml: bool) -> str:
-    """JSON's strings, lists and booleans are valid in both languages."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(_pair(name, inner, is_toml) for name, inner in value.items()) + "}"
-    return json.dumps(value, ensure_ascii=False)
+def _resources(gallery: Gallery, theirs: Table) -> Iterator[Table]:
+    """Our cover and captions, where the person's entries leave them open. In Hugo the first to set a value wins."""
+    titled = [str(entry.get("src", "")).lower() for entry in _their_resources(theirs) if "title" in entry]
+    titled_files = {source.replace("\\", "") for source in titled}
+    titled_patterns = [re.sub("{.*}", "*", source) for source in titled if re.search(r"[*?[{]", source)]
+    entries: dict[str, Table] = {}
+    if gallery.cover and "featured_image" not in theirs and not _their_covers(theirs):
+        entries[gallery.cover] = {"params": {"cover": True}}
+    for file, caption in gallery.captions.items():
+        name = file.lower()
+        if name not in titled_files and not any(fnmatchcase(name, pattern) for pattern in titled_patterns):
+            entries[file] = {"title": caption} | entries.get(file, {})
+    for file, entry in entries.items():
+        if storable(file) == file:
+            yield {"src": _pattern_for(file)} | entry
+
+
+def _their_resources(theirs: Table) -> list[Table]:
+    resources = theirs.get("resources")
+    return list(map(lowered, resources)) if isinstance(resources, list) else []
+
+
+def _their_covers(theirs: Table) -> list[str]:
+    return [str(entry.get("src")) for entry in _their_resources(theirs) if lowered(entry.get("params")).get("cover")]
+
+
+def _pattern_for(file: str) -> str:
+    return re.sub(r"[][*?{}\\]", r"\\\g<0>", file)

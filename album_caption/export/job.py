@@ -1,56 +1,56 @@
 """What a writer is given."""
 
 import os
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from album_caption.album import Album
-from album_caption.photos.kinds import extension
+from album_caption.story.audience import Audience
 
-WEB_KINDS = ("jpg", "jpeg", "png", "gif", "webp")
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\ufffe\uffff]")
+if TYPE_CHECKING:
+    from album_caption.export.index import Indexes
+
+
+@dataclass(frozen=True, slots=True)
+class WritingOptions:
+    """What holds for all albums of a run."""
+
+    formats: tuple[str, ...] = ()
+    out: Path | None = None
+    dry_run: bool = False
+    explain: bool = False
+    lightroom: bool = False
+    by_trip: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One album to write in one format."""
+
     album: Album
+    """Worded for the audience. It has no events if all its photos are hidden."""
+    audience: Audience
     captions: Mapping[str, str]
     """By file: those of the key photos, or of all."""
-    out: Path | None = None
-    """The folder that takes the place of the album's."""
-    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By file: each photo's own."""
+    destination: Path
+    """The format's one file, or the folder for its files."""
+    within: Path | None
+    """The folder that was split into albums, if any."""
+    options: WritingOptions
+    indexes: "Indexes"
+    photo_tags: Callable[[], Mapping[str, Sequence[str]]]
+    """Gives each photo's own tags, by file."""
+    has_albums_below: Callable[[], bool]
+    """Tells whether its subfolders are albums of their own."""
 
     def target(self, file: str) -> Path:
-        return (self.out or self.album.folder) / file
+        return self.destination / file
 
     def seed(self, file: str) -> Path | None:
-        """The person's own file, of which the one under `out` is a merged copy."""
-        return path if self.out and os.path.lexists(path := self.album.folder / file) else None
-
-    @property
-    def gallery_captions(self) -> dict[str, str]:
-        """Galleries show a caption from the photo itself, unless ours takes its place."""
-        photos = (photo for photo in self.album.photos if not photo.metadata.captions)
-        return {photo.file: one_line(self.captions[photo.file]) for photo in photos if photo.file in self.captions}
-
-    @property
-    def gallery_cover(self) -> str | None:
-        """The cover, or the first key photo if galleries cannot open that."""
-        files = (self.album.cover or "", *(key.file for key in self.album.key_photos))
-        return next((file for file in files if extension(file) in WEB_KINDS and storable(file) == file), None)
-
-
-def one_line(text: str) -> str:
-    return storable(" ".join(text.split()))
-
-
-def storable(text: str) -> str:
-    """Without the characters that XML, YAML or UTF-8 cannot hold."""
-    return _NOT_TEXT.sub("\N{REPLACEMENT CHARACTER}", text)
-
-
-def with_suffix(file: str, suffix: str) -> str:
-    return file.rpartition(".")[0] + suffix
+        """The person's own file, of which the one under --out is a merged copy."""
+        path = self.album.folder / file
+        if self.options.out and os.path.lexists(path):
+            return path
+        return None

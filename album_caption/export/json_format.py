@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from album_caption.album import Album, Event, KeyPhoto, Vote
-from album_caption.export.signed import BLANK
 from album_caption.language.english.places import place_names
+from album_caption.ownership import BLANK
 from album_caption.photo import Photo, Precision, Stamp
 
 Json = dict[str, Any]

@@ -13,9 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from album_caption.errors import UnreadableError
-from album_caption.files import write_bytes
+from album_caption.files import TEMPORARY, write_bytes
 
-FOLDER, SUFFIX, VERSION = ".album-caption", ".undo", 1
+FOLDER = ".album-caption"
+SUFFIX = ".undo"
+VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,22 +25,26 @@ class Record:
     before: bytes | None
 
 
-def keep(path: Path, versions: list[bytes | None], before: bytes | None) -> None:
-    """While the file is one of these `versions`, all but `before` is ours."""
+def keep(path: Path, versions: list[bytes | None], before: bytes | None, owner_of: Path | None) -> None:
+    """Record that while the file is one of these `versions`, all but `before` is ours."""
     checksums = [_checksum(version) for version in versions if version is not None]
     head = json.dumps({"version": VERSION, "checksums": checksums, "existed": before is not None})
     # The copy is as private as the file.
-    write_bytes(place_of(path), f"{head}\n".encode() + (before or b""), like=path)
+    write_bytes(place_of(path), f"{head}\n".encode() + (before or b""), like=path, owner_of=owner_of)
 
 
 def recall(path: Path, present: bytes) -> Record | None:
-    """None if we have no record of the file, or it has been edited since."""
-    if not (place := place_of(path)).is_file():
+    """The file's record. None if it has none, or has been edited since."""
+    place = place_of(path)
+    if not place.is_file():
         return None
     line, _, before = place.read_bytes().partition(b"\n")
     with suppress(ValueError, TypeError, KeyError):
-        if (head := json.loads(line))["version"] == VERSION:
-            return Record(before if head["existed"] else None) if _checksum(present) in head["checksums"] else None
+        head = json.loads(line)
+        if head["version"] == VERSION:
+            if _checksum(present) not in head["checksums"]:
+                return None
+            return Record(before if head["existed"] else None)
     raise UnreadableError(f"its record {place} is damaged, or from a newer version")
 
 
@@ -49,16 +55,22 @@ def forget(path: Path) -> None:
 
 
 def forget_all(folder: Path, but: list[Path]) -> None:
-    """Also the records of files that were edited or deleted."""
-    if (folder / FOLDER).is_dir() and not (folder / FOLDER).is_symlink():
-        for place in set((folder / FOLDER).glob(f"*{SUFFIX}")) - set(map(place_of, but)):
+    """Remove a folder's records, also those of files that were edited or deleted, and half-written ones."""
+    records = folder / FOLDER
+    if not records.is_dir() or records.is_symlink():
+        return
+    kept = set(map(place_of, but))
+    for place in [*records.glob(f"*{SUFFIX}"), *records.glob(TEMPORARY)]:
+        if place not in kept:
             place.unlink()
-        with suppress(OSError):
-            (folder / FOLDER).rmdir()
+    with suppress(OSError):  # Some were kept.
+        records.rmdir()
 
 
 def place_of(path: Path) -> Path:
-    if (folder := path.parent / FOLDER).is_symlink():
+    """Where a file's record is."""
+    folder = path.parent / FOLDER
+    if folder.is_symlink():
         raise UnreadableError(f"{folder} is a link")
     # A copy to or from a Mac may change how a name's accents are stored.
     return folder / (_checksum(os.fsencode(unicodedata.normalize("NFC", path.name))) + SUFFIX)

@@ -4,13 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 from album_caption.errors import UnreadableError
-from album_caption.export.edits import Edit
-from album_caption.export.job import Job, one_line, with_suffix
+from album_caption.export.edits import Change, Edit
+from album_caption.export.job import Job
+from album_caption.export.names import with_suffix
+from album_caption.export.text import one_line
 
 
-def edits(job: Job) -> Iterator[Edit]:
+def changes(job: Job) -> Iterator[Change]:
+    captioned = set()
     for file, caption in job.captions.items():
-        yield Edit(job.target(with_suffix(file, ".txt")), strip, partial(_add, caption))
+        name = with_suffix(file, ".txt")
+        captioned.add(name)
+        yield Edit(job.target(name), strip, partial(_add, caption))
+    hidden = {with_suffix(file, ".txt") for file in job.album.hidden}
+    for name in sorted(hidden - captioned):
+        yield Edit(job.target(name), strip)
 
 
 def strip(data: bytes) -> bytes:

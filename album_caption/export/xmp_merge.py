@@ -8,7 +8,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from album_caption.errors import UnreadableError
-from album_caption.export.job import one_line, storable
+from album_caption.export.text import one_line, storable
 from album_caption.photo import Metadata
 from album_caption.photos import xmp
 from album_caption.photos.xmp import ADDED, RDF, Added, local_name

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 
 import pytest
@@ -106,3 +107,20 @@ def test_the_cache_can_be_seen_and_emptied(sample, tmp_path):
 def test_an_empty_argument_is_not_the_working_folder(arguments):
     result = run(*arguments, "--dry-run")
     assert (result.returncode, "it is empty" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["", "describe", "search", "people list"])
+def test_the_help_shows_no_python_types(command):
+    printed = run(*command.split(), "--help").stdout
+    assert "--help" in printed
+    assert not re.search(r"<bool>|<list\[", printed)
+
+
+def test_the_help_leads_with_what_most_people_use():
+    panels = [re.findall(r"^. ([a-z][\w-]+)  ", panel, re.MULTILINE) for panel in run("--help").stdout.split("╭")]
+    assert (panels[2][0], panels[-1]) == ("describe", ["crawl", "build-weights", "tags", "taste", "recommend"])
+    assert re.search(r"--[\w-]+", run("describe", "--help").stdout)[0] == "--write"
+
+
+def test_a_folder_in_place_of_a_command_points_to_describe(sample):
+    assert_one_line(run(sample, "--write", "html"), 2, f"album-caption describe {sample} --write html")

@@ -1,6 +1,7 @@
 """Finished albums of real files, made without a model, and ways to look at what was written."""
 
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -9,11 +10,15 @@ import pytest
 
 from album_caption import find_events
 from album_caption.album import Vote
-from album_caption.places.naming import place_of
+from album_caption.cli.app import run
+from album_caption.places.locate import locate
 from album_caption.publishing import Writer
 from tests.making import START, key, save
 
 HOSTILE = "<script>alert(1)</script> \"a\" 'b' --- {{ c }} {{< d >}} [e](f) *g* # `h` &amp; \\ שלום 日本"
+GALLERY_LAYOUT = """{{ range .Resources.ByType "image" }}{{ if not .Params.hidden }}
+{{ if eq $.Params.build.publishResources false }}{{ (.Fit "99x99").RelPermalink }}{{ else }}{{ .RelPermalink }}{{ end }}
+{{ end }}{{ end }}"""
 
 
 def program(name):
@@ -26,31 +31,53 @@ def shoot(folder, *names, **tags):
     return folder
 
 
+def gallery_site(root):
+    """A Hugo site with a theme that keeps back photos as hugo-theme-gallery does. Returns its content folder."""
+    files = {
+        "config.toml": 'theme = "gallery"',
+        "themes/gallery/layouts/_default/single.html": '{{ partial "gallery.html" . }}',
+        "themes/gallery/layouts/_default/list.html": "{{ .Title }}",
+        "themes/gallery/layouts/partials/gallery.html": GALLERY_LAYOUT,
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return root / "content"
+
+
 def described(folder, captions=None, kind="birthday", title="Birthday", **fields):
-    """`captions` are by the files that are to be key photos."""
-    album, captions = find_events(folder), {"a.jpg": "A cake on a table."} if captions is None else captions
-    place, vote = place_of(album.photos), Vote(kind, 0.9, ((kind, 0.9),))
-    events = tuple(
-        replace(
-            event,
-            vote=vote,
-            description=f"A day {event.place or 'out'}.",
-            key_photos=tuple(key(photo, captions[photo.file]) for photo in event.photos if photo.file in captions),
-        )
-        for event in album.events
-    )
+    """`captions` are by the files that are to be key photos. The text counts as typed by the caller."""
+    captions = {"a.jpg": "A cake on a table."} if captions is None else captions
+    album = locate(find_events(folder))
+    vote = Vote(kind, 0.9, ((kind, 0.9),), tag="" if kind == "unknown" else kind.replace("_", " "))
+    events = []
+    for event in album.events:
+        keys = tuple(key(photo, captions[photo.file]) for photo in event.photos if photo.file in captions)
+        events.append(replace(event, vote=vote, description="A day out.", key_photos=keys))
     usual = {
-        "title": f"{title} {place}" if place else title,
-        "description": f"These photos are from a day {place or 'out'} on 15 June 2019.",
-        "tags": ("cake", *([place.name] if place else [])),
+        "title": title,
+        "description": "These photos are from a day out on 15 June 2019.",
+        "tags": ("cake",),
         "cover": next(iter(captions), None),
     }
-    return replace(album, events=events, vote=vote, place=place, **usual | fields)
+    return replace(album, events=tuple(events), vote=vote, **usual | fields)
 
 
 def write(album, *formats, **options):
     """What became of each file, by its name."""
     return {outcome.path.name: outcome.action for outcome in Writer(formats, **options).write(album)}
+
+
+def cli(*arguments):
+    """The program's exit code. It runs in this process, and so with the fake models."""
+    return run(list(map(str, arguments)))
+
+
+def published(folder):
+    """All names and text in lower case, without the pictures."""
+    files = contents(folder)
+    texts = [data.decode() for name, data in files.items() if data and not name.endswith(".jpg")]
+    return re.sub(r"[\w+/=]{200,}", "", " ".join([*files, *texts])).lower()
 
 
 def contents(folder):

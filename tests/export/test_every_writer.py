@@ -1,6 +1,7 @@
 """What holds for all formats."""
 
 import json
+import os
 import shutil
 from dataclasses import replace
 
@@ -9,9 +10,10 @@ import pytest
 from album_caption import AlbumCaptionError, describe
 from album_caption.api.undo import undo
 from album_caption.export import records
+from album_caption.files import TEMPORARY
 from album_caption.publishing import Writer
-from tests.export.albums import HOSTILE, contents, described, shoot, write
-from tests.making import imported_by, run, xmp
+from tests.export.albums import HOSTILE, contents, described, gallery_site, shoot, write
+from tests.making import FILES, imported_by, run, xmp
 
 FORMATS = ["html", "xmp", "hugo", "sigal", "markdown", "json", "txt"]
 every_format = pytest.mark.parametrize("kind", FORMATS)
@@ -20,7 +22,7 @@ CAPTIONS = {"a.jpg": "A cake on a table.", "day 2/b.jpg": HOSTILE}
 
 @pytest.fixture
 def album(tmp_path):
-    folder = shoot(tmp_path / "2019" / "party", *CAPTIONS)
+    folder = shoot(gallery_site(tmp_path) / "party", *CAPTIONS)
     (folder / "a.xmp").write_text(xmp(attributes="xmp:Rating='3'"), encoding="utf-16")
     (folder / "index.md").write_bytes(b"\xef\xbb\xbfMy words.\r\n\r\nAnd no last line end")
     (folder / "notes.txt").write_text("Mine.")
@@ -130,6 +132,68 @@ def test_a_record_from_a_newer_version_is_named_and_its_file_kept(album):
     assert record.exists()
 
 
+@every_format
+def test_what_the_last_release_wrote_is_replaced_and_undone_exactly(tmp_path, kind):
+    released = FILES / "released"
+    for replaces in (False, True):
+        folder = shutil.copytree(released / "before", gallery_site(tmp_path / str(replaces)) / "party")
+        before = contents(shoot(folder, *CAPTIONS))
+        shutil.copytree(released / kind, folder, dirs_exist_ok=True)
+        if replaces:
+            outcomes = write(described(folder, dict.fromkeys(CAPTIONS, "A dog."), title="Newer"), kind)
+            assert set(outcomes.values()) == {"updated"}
+            assert not any(b"A cake" in data for data in contents(folder).values() if data)
+        undo(folder)
+        assert contents(folder) == before
+
+
+def test_undo_removes_what_a_killed_run_left(album, tmp_path):
+    before = contents(album.folder)
+    for folder in (album.folder, album.folder / "day 2" / records.FOLDER, tmp_path / "out/party-0a1b2c/day 2"):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / TEMPORARY.replace("*", "0123456789abcdef")).write_text("Half a")
+    undo(album.folder)
+    undo(tmp_path / "out")
+    assert (contents(album.folder), contents(tmp_path / "out")) == (before, {})
+
+
+def test_another_programs_library_is_neither_written_in_nor_undone(album):
+    write(album, "xmp")
+    package = (album.folder / "day 2").rename(album.folder / "Photos Library.photoslibrary")
+    (album.folder / "day 2").symlink_to(package)
+    before = contents(package)
+    assert write(album, "txt")["b.txt"] == "kept"
+    with pytest.raises(AlbumCaptionError, match="a Photos library"):
+        write(album, "html", out=package / "site")
+    undo(album.folder)
+    assert contents(package) == before
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+@every_format
+def test_what_root_writes_belongs_to_the_albums_owner(album, kind, tmp_path):
+    for path in (album.folder, *album.folder.rglob("*")):
+        os.chown(path, 1234, 5678)
+    write(album, kind)
+    writer = Writer([kind], tmp_path / "new/out")
+    writer.write(album)
+    writer.finish()
+    paths = [*album.folder.rglob("*"), tmp_path / "new", *(tmp_path / "new").rglob("*")]
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in paths} == {(1234, 5678)}
+
+
+def test_a_rewritten_sidecar_keeps_its_own_owner_and_extended_attributes(album):
+    path = album.folder / "a.xmp"
+    try:
+        os.chown(path, 4321, 8765)
+        os.setxattr(path, "user.xdg.tags", b"Mine")
+    except (OSError, AttributeError):
+        pytest.skip("needs root and extended attributes")
+    for change in (lambda: write(album, "xmp"), lambda: undo(album.folder)):
+        change()
+        assert (path.stat().st_uid, path.stat().st_gid, os.getxattr(path, "user.xdg.tags")) == (4321, 8765, b"Mine")
+
+
 def test_a_copy_of_our_page_under_a_persons_name_is_not_undone(album):
     write(album, "html")
     copy = shutil.copy(album.folder / "album-caption.html", album.folder / "for grandma.html")
@@ -165,14 +229,19 @@ def test_options_that_cannot_work_are_refused_before_any_model_runs(album, argum
 def test_the_real_program_writes_everything_and_then_says_the_same(sample, monkeypatch):
     monkeypatch.setenv("ALBUM_CAPTION_HOME", "Santa Cruz")
     before, text = contents(sample), describe(sample)
-    arguments = ["describe", sample, "--all-captions", *(f"--write={kind}" for kind in FORMATS if kind != "sigal")]
+    arguments = [
+        "describe",
+        sample,
+        "--all-captions",
+        *(f"--write={kind}" for kind in FORMATS if kind not in ("hugo", "sigal")),
+    ]
     assert "would create" in run(*arguments, "--dry-run", "--tags", "10", "--remember").stdout
     assert contents(sample) == before
     assert run(*arguments).returncode == 0
     written = contents(sample)
     for name in (name for name in before if name.endswith(".jpg")):
         assert written[name.replace(".jpg", ".txt")].strip() in written[f"{name}.xmp"]
-    assert b"Santa Cruz" not in written["index.md"] + written["album-caption.html"]
+    assert b"Santa Cruz" not in written["album-caption.html"]
     assert describe(sample) == text
     assert (run(*arguments).returncode, contents(sample)) == (0, written)
     assert (run("undo", sample).returncode, contents(sample)) == (0, before)

@@ -141,8 +141,9 @@ def test_a_photo_that_is_no_key_photo_any_more_loses_its_caption(tmp_path):
      xmp("<a:Added xmlns:a='urn:album-caption:xmp/'>{\"version\": 2}</a:Added>")],
 )  # fmt: skip
 def test_a_sidecar_that_cannot_be_parsed_is_kept_and_reported(tmp_path, content):
-    (shoot(tmp_path, "a.jpg", "b.jpg") / "a.xmp").write_text(content)
-    assert write(described(tmp_path), "xmp") == {"a.xmp": "kept", "b.jpg.xmp": "created"}
+    album = described(shoot(tmp_path, "a.jpg", "b.jpg"))
+    (tmp_path / "a.xmp").write_text(content)
+    assert write(album, "xmp") == {"a.xmp": "kept", "b.jpg.xmp": "created"}
     assert (tmp_path / "a.xmp").read_text() == content
 
 
