@@ -12,8 +12,9 @@ from album_caption.facts import Place, Tag, TagKind
 from album_caption.learn.tags import learning
 from album_caption.learn.tags.album import learned_tags
 from album_caption.learn.tags.learning import choose_posts
+from album_caption.learn.tags.names import find_names
 from album_caption.learn.tags.posts import Post, _text_and_tags, read_posts
-from album_caption.learn.tags.tagger import TAGGER, Tagger
+from album_caption.learn.tags.tagger import TAGGER, Tagger, embed_tags
 from album_caption.learn.taste.recommender import Taste
 from album_caption.sheets import Row
 from album_caption.story.hashtags import as_hashtags
@@ -107,6 +108,12 @@ def test_an_unknown_word_counts_as_a_name_and_the_user_can_add_others(tagger, tm
     assert set(learned.names) == {"walkies", "treat", "Ana", "Lisbon"}
     with pytest.raises(AlbumCaptionError, match="has the tag 'typo'"):
         learn_tags(source, tmp_path / "tagger", names=["typo"], session=fake_session())
+
+
+def test_a_town_that_is_a_plain_word_counts_as_a_name():
+    places = ["Reading", "Hastings", "cape town", "capetown", "turkey"]
+    found = find_names([*places, "hiking", "Sunset"], lambda tags: embed_tags(tags, WordModels()))
+    assert found == set(places)
 
 
 def test_a_folder_teaches_its_embedded_and_sidecar_keywords(tmp_path):

@@ -1,13 +1,13 @@
 """Learning a tagger from tagged posts."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from album_caption.errors import AlbumError
 from album_caption.learn.tags.network import SIDES
-from album_caption.learn.tags.posts import Post, clean_tags
+from album_caption.learn.tags.posts import Post, clean_tags, count_tags
 from album_caption.learn.tags.results import LearnedTags
 from album_caption.learn.tags.tagger import Tagger, read_content
 from album_caption.models.protocol import Models
@@ -25,7 +25,7 @@ def learn_tagger(
 ) -> tuple[Tagger, list[Post], list[Skipped]]:
     """Learn a tagger. Also return the posts that it was learned from, and the photos that cannot be read."""
     sample = choose_posts(posts)
-    if len(sample) == MAX_PHOTOS or len(_count_tags(sample)) == MAX_TAGS:
+    if len(sample) == MAX_PHOTOS or len(count_tags(sample)) == MAX_TAGS:
         progress.note(f"learning at most {MAX_TAGS} tags, the commonest, from at most {MAX_PHOTOS} photos")
     sides = _sides_for(sample, layers)
     readable, content, unreadable = read_content(sample, models, sides)
@@ -43,7 +43,7 @@ def correct_names(tagger: Tagger, names: Sequence[str], not_names: Sequence[str]
 
 
 def summarise(tagger: Tagger, posts: Sequence[Post], skipped: Sequence[Skipped]) -> LearnedTags:
-    uses = dict(_count_tags(posts).most_common())
+    uses = dict(count_tags(posts).most_common())
     names = tuple(tag for tag in uses if tag in tagger.names)
     return LearnedTags(len(posts), uses, names, tuple(skipped))
 
@@ -74,7 +74,7 @@ def choose_posts(posts: Sequence[Post]) -> list[Post]:
 
 def _merge_copies(posts: Sequence[Post]) -> list[Post]:
     """Make one post of a photo's copies, and give each tag its commonest spelling."""
-    uses = _count_tags(posts)
+    uses = count_tags(posts)
     spelling = {}
     for tag in sorted(uses, key=lambda tag: (uses[tag], tag)):
         spelling[tag.casefold()] = tag
@@ -92,13 +92,6 @@ def _sides_for(posts: Sequence[Post], layers: int) -> Sequence[str]:
     if layers or any(post.text for post in posts):
         return SIDES
     return ["image"]
-
-
-def _count_tags(posts: Sequence[Post]) -> Counter[str]:
-    uses: Counter[str] = Counter()
-    for post in posts:
-        uses.update(post.tags)
-    return uses
 
 
 def _folded(tags: Sequence[str]) -> set[str]:

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from album_caption.album import Album
 from album_caption.language.english.lexicon import FUNCTION_WORDS, readings, words
 from album_caption.places.lookup import population_of
+from album_caption.places.table import lines, table
 from album_caption.spelling import fold
 
 CITY = 100_000
@@ -113,6 +115,9 @@ def _is_listed(tag: str, parts: list[str]) -> bool:
     if not _PERSONAL.isdisjoint(parts):
         return True
     least = CITY if tag.islower() else TOWN
+    if any(_towns().get(run, 0) >= least for run in _runs(parts)):
+        return True
+    # Countries, regions and famous towns, in any language.
     return any(population_of(run) >= least for run in _runs(parts) | _runs(parts, " "))
 
 
@@ -136,3 +141,14 @@ def _split(text: str) -> tuple[str, ...]:
 
 def _is_word(text: str) -> bool:
     return text in FUNCTION_WORDS or text in _SLANG or (len(text) >= SHORTEST_WORD and bool(readings(text)))
+
+
+@cache
+def _towns() -> dict[str, int]:
+    """Map each town's folded name to its population. `population_of` lacks those that are little known abroad."""
+    populations = table().population
+    towns: dict[str, int] = {}
+    for row in np.flatnonzero(populations >= TOWN).tolist():
+        for name in lines("names")[row].split("|"):
+            towns[fold(name)] = max(towns.get(fold(name), 0), int(populations[row]))
+    return towns

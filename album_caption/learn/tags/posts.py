@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -68,14 +69,19 @@ def check_tagged(source: Path, posts: Sequence[Post], skipped: list[Skipped], me
     """Raise AlbumError unless the posts have tags, and among them all that the user `mentioned`."""
     if not posts:
         raise no_photos(source, skipped)
-    used: set[str] = set()
-    for post in posts:
-        used.update(map(str.casefold, post.tags))
+    used = set(map(str.casefold, count_tags(posts)))
     if not used:
         where = "keywords, embedded or in an XMP sidecar" if source.is_dir() else 'tags, like "tags": ["beach"]'
         raise AlbumError(f"none of the {len(posts)} photo(s) in {source} has {where}")
     if unused := set(map(str.casefold, clean_tags(mentioned))) - used:
         raise AlbumError(f"no photo in {source} has the tag {min(unused)!r}")
+
+
+def count_tags(posts: Sequence[Post]) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for post in posts:
+        uses.update(post.tags)
+    return uses
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:

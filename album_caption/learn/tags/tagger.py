@@ -14,7 +14,7 @@ from album_caption.learn.attention.training import export_tensors, load_tensors
 from album_caption.learn.model_file import Format
 from album_caption.learn.tags.names import find_names
 from album_caption.learn.tags.network import SIDES, TagNetwork, fit_network
-from album_caption.learn.tags.posts import Post
+from album_caption.learn.tags.posts import Post, count_tags
 from album_caption.models.protocol import Models, by_photo, text_vectors
 from album_caption.models.specs import ENCODER
 from album_caption.photo import Skipped
@@ -42,7 +42,7 @@ class Tagger:
         sides: Sequence[str] = SIDES,
     ) -> "Tagger":
         """Fit a tagger to the posts, whose content is given."""
-        tags = tuple(sorted({tag for post in posts for tag in post.tags}))
+        tags = tuple(sorted(count_tags(posts)))
         labels = labels_of(posts, tags).to(models.training_device())
         network = fit_network(content, labels, embed_tags(tags, models), layers, seed, progress, sides)
         return cls(network, tags, find_names(tags, lambda texts: embed_tags(texts, models)))
