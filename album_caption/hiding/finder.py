@@ -7,7 +7,7 @@ from pathlib import Path
 
 from album_caption.cache import Cache
 from album_caption.errors import AlbumError
-from album_caption.hiding.ids import PIXEL_PREFIX, pixel_id
+from album_caption.hiding.ids import PIXEL_PREFIX, pixel_id, time_id
 from album_caption.hiding.paths import PathLookup, path_from, split
 from album_caption.hiding.shots import FolderShots, Shot
 from album_caption.photos.scan import scan
@@ -20,6 +20,8 @@ class Target:
 
     shots: tuple[Shot, ...] = ()
     is_folder: bool = False
+    namesakes: tuple[Shot, ...] = ()
+    """What has the name now, and may be another photo or this one changed beyond recognition."""
 
     @property
     def paths(self) -> list[Path]:
@@ -36,8 +38,7 @@ class Target:
             # Decoding all of a folder would take too long, and its photos vouch for each other.
             if shot.photo and not self.is_folder and not shot.ids <= ref.ids:
                 pixels = pixel_id(shot.photo)
-                if isinstance(pixels, str):
-                    ids.add(pixels)
+                ids.update(known for known in (pixels, time_id(shot.photo)) if isinstance(known, str))
         return PhotoRef(ref.name, frozenset(ids))
 
 
@@ -57,26 +58,31 @@ class PhotoFinder:
         shots = self._shots_at(named)
         if not ref.ids:
             return Target(shots)
-        if unchanged := tuple(shot for shot in shots if shot.ids & ref.ids):
-            return Target(unchanged)
+        recognised = tuple(shot for shot in shots if _is_recognised(shot, ref))
+        if any(shot.ids & ref.ids for shot in recognised):
+            return Target(recognised)
 
-        old_folders = [path.parent for path in named] or self.paths.at(folder, split(ref.name)[:-1])
+        old_folders = self.paths.at(folder, split(ref.name)[:-1])
         renamed = [shot for old in old_folders for shot in self._shots_with(ref.ids, old)]
+        found = tuple(dict.fromkeys([*renamed, *recognised]))
+        at_the_path = self._shots_at(self.paths.at(folder, split(ref.name)))
+        namesakes = [shot for shot in at_the_path if shot not in found]
         if renamed:
-            # What has the name now is an edit of the photo if it has the same time, and else another photo.
-            times = {_time(shot) for shot in renamed}
-            shots = tuple(shot for shot in shots if _time(shot) in times)
-        return Target(tuple(dict.fromkeys([*renamed, *shots])))
+            # The photo is accounted for, so one that was taken at another time has merely been given its name.
+            namesakes = [shot for shot in namesakes if not time_id(shot.photo)]
+        return Target(found, namesakes=tuple(namesakes))
 
     def find_typed(self, folder: Path, typed: str, purpose: str) -> tuple[PhotoRef, Target]:
         """What a name in this call means. Raises AlbumError if that is nothing, or several photos."""
-        ref = PhotoRef(path_from(folder, typed))
-        named = self.paths.named(folder, ref.name)
+        # The album's own photo comes before one of the same name in the working folder.
+        named = self.paths.named(folder, typed) if len(split(typed)) == 1 else []
+        named = named or self.paths.named(folder, path_from(folder, typed))
         if not named:
             raise AlbumError(f"{folder} has no photo {typed} to {purpose}")
-        if len(named) > 1:
-            first, second = (Path(os.path.relpath(path, folder)).as_posix() for path in named[:2])
-            raise AlbumError(f"{typed} could be {first} or {second} in {folder}; give its path")
+        paths = [Path(os.path.relpath(path, folder)).as_posix() for path in named]
+        if len(paths) > 1:
+            raise AlbumError(f"{typed} could be {paths[0]} or {paths[1]} in {folder}; give its path")
+        ref = PhotoRef(paths[0])
         return ref, self.find(folder, ref)
 
     def _shots_with(self, ids: frozenset[str], folder: Path) -> list[Shot]:
@@ -102,5 +108,8 @@ class PhotoFinder:
         return self._folders[real]
 
 
-def _time(shot: Shot) -> object:
-    return shot.photo and shot.photo.metadata.stamp and shot.photo.metadata.stamp.time
+def _is_recognised(shot: Shot, ref: PhotoRef) -> bool:
+    """Whether a shot that has the reference's name has also kept one of its files, its time or its pixels."""
+    if shot.ids & ref.ids:
+        return True
+    return shot.photo is not None and (time_id(shot.photo) in ref.ids or pixel_id(shot.photo) in ref.ids)

@@ -11,6 +11,7 @@ from album_caption.photos.kinds import PIXELS_VERSION
 ID_DIGITS = 16
 """Enough to tell a billion photos apart, and few enough for a settings file to hold tens of thousands."""
 PIXEL_PREFIX = "pixels:"
+TIME_PREFIX = "taken:"
 DECODED_SIDE = 64
 PIXEL_ID = record_kind("pixel id", 1, str)
 
@@ -18,6 +19,13 @@ PIXEL_ID = record_kind("pixel id", 1, str)
 def file_id(fingerprint: str) -> str:
     """The same for a renamed, moved or copied file."""
     return fingerprint[:ID_DIGITS]
+
+
+def time_id(photo: Photo | None) -> str | None:
+    """The same also after the picture is retouched. Other photos may share it, so it only bears out a name."""
+    if photo is None or photo.metadata.stamp is None:
+        return None
+    return TIME_PREFIX + photo.metadata.stamp.time.isoformat()
 
 
 def pixel_id(photo: Photo) -> str | UnreadableError:

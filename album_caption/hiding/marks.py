@@ -4,9 +4,8 @@ A hide holds for all files of a shot and for every copy, wherever they are. A pi
 A stored hide outranks a stored pin, and what the call says outranks both.
 """
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from album_caption.cache import Cache
@@ -14,14 +13,15 @@ from album_caption.errors import AlbumCaptionError, AlbumError, UsageError
 from album_caption.hiding.finder import PhotoFinder, Target
 from album_caption.hiding.ids import file_id
 from album_caption.hiding.paths import split
-from album_caption.hiding.seen import SeenIds
+from album_caption.hiding.seen import Seen, folders_that_hid
+from album_caption.hiding.sources import folders_below, whereabouts_of, with_settings
 from album_caption.options import Options
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import Found
 from album_caption.progress import Progress
-from album_caption.settings import SETTINGS_FILE, PhotoRef, read_settings
+from album_caption.settings import PhotoRef, read_settings
 
 
 def hidden_files(library: Path, fingerprints: Mapping[str, str], cache: Cache, progress: Progress) -> set[str]:
@@ -47,12 +47,17 @@ class Marks:
         self._pinned: dict[Path | str, set[Path]] = defaultdict(set)
         """The same, each with the folders whose settings pin it."""
         self._pinned_now: set[Path] = set()
+        self._namesakes: set[Path] = set()
+        """The files that have the name of a hidden photo that is gone. They are hidden unless they are pinned."""
         self._lost_folders: dict[str, Path] = {}
         """The hidden folders that are gone, by the ids of their photos."""
         self._errors: dict[Path, AlbumError] = {}
 
-        self._holding = self._folders_holding(root, files)
-        self.settings_folders = self._find_settings(root)
+        whereabouts = whereabouts_of(root, files, self._paths)
+        self._holding = whereabouts.folders
+        moved_from = with_settings(folders_that_hid(whereabouts.traces))
+        near = with_settings([*self._holding, *folders_below(self._paths.real_folder(root))])
+        self.settings_folders = sorted(near | moved_from)
         for folder in self.settings_folders:
             self._add_stored(folder)
         self._add_chosen(root, chosen)
@@ -72,7 +77,7 @@ class Marks:
         """Raise AlbumError if a file that may hide one of these photos cannot be read."""
         if not self._errors:
             return
-        if broken := self._errors.keys() & self._folders_holding(folder, files):
+        if broken := self._errors.keys() & whereabouts_of(folder, files, self._paths).folders:
             reason = self._errors[min(broken)]
             raise AlbumError(f"{reason} (it may hide photos of {folder}, so none is shown until it is mended)")
 
@@ -85,15 +90,14 @@ class Marks:
         for file, fingerprint in fingerprints.items():
             path = self._paths.real(folder / file)
             keys: set[Path | str] = {path, file_id(fingerprint)}
-            is_hidden = not keys.isdisjoint(self._hidden)
-            if renamed_folders and not renamed_folders.isdisjoint(path.parents):
-                is_hidden = True
             if path in self._pinned_now:
                 pins.append(file)
-            elif is_hidden:
+            elif not keys.isdisjoint(self._hidden):
                 hides.append(file)
             elif any(self._pinned[key] & self._paths.above(folder) for key in keys if key in self._pinned):
                 pins.append(file)
+            elif path in self._namesakes or (renamed_folders and not renamed_folders.isdisjoint(path.parents)):
+                hides.append(file)
         return tuple(pins), tuple(hides)
 
     @property
@@ -114,46 +118,35 @@ class Marks:
                 inherited[parent] += 1
         return {parent for parent, count in inherited.items() if 2 * count > photos[parent]}
 
-    def _folders_holding(self, root: Path, files: Iterable[str]) -> set[Path]:
-        """The real paths of all folders that hold the root or one of these files, at any depth."""
-        base, parents = os.fspath(root), {""}
-        for file in files:
-            parents.add(file.rpartition("/")[0])
-            if os.path.islink(f"{base}/{file}"):  # noqa: PTH114
-                parents.add(os.path.dirname(os.path.realpath(f"{base}/{file}")))  # noqa: PTH120
-        return {above for parent in parents for above in self._paths.above(root / parent)}
-
-    def _find_settings(self, root: Path) -> list[Path]:
-        """The folders that have settings. One whose photos have all been moved out still hides them."""
-        folders = {folder for folder in self._holding if os.path.lexists(folder / SETTINGS_FILE)}
-        folders.update(_settings_below(self._paths.real_folder(root)))
-        return sorted(folders)
-
     def _add_stored(self, folder: Path) -> None:
         try:
-            seen = SeenIds(folder, read_settings(folder))
+            seen = Seen(folder, read_settings(folder))
         except AlbumError as error:
             self._errors[folder] = error
             return
-        settings = seen.settings
-        refs = [self._add_hide(folder, settings.ref(name)) for name in settings.options.hide or ()]
+        settings, refs, hidden_paths = seen.settings, [], {}
+        for name in settings.options.hide or ():
+            ref, target = self._add_hide(folder, settings.ref(name))
+            refs.append(ref)
+            hidden_paths[name] = target.paths
         refs += [self._add_pin(folder, settings.ref(name)) for name in settings.options.pin or ()]
         try:
-            seen.keep(refs)
+            seen.keep(refs, hidden_paths)
         except AlbumCaptionError as error:
             self._progress.note(f"{error}; use --remember, so that hidden photos stay hidden when they are renamed")
 
-    def _add_hide(self, folder: Path, ref: PhotoRef) -> PhotoRef:
-        """Returns the reference with any new ids."""
+    def _add_hide(self, folder: Path, ref: PhotoRef) -> tuple[PhotoRef, Target]:
+        """Returns the reference with any new ids, and what was found of it."""
+        target = Target()
         # The ids are enough for a photo of another album, so that one album does not read a whole library.
         if not (ref.ids and self._is_elsewhere(folder, ref)):
             target = self._find(folder, ref, "hide")
-            self._hidden.update(target.paths)
             ref = target.identify(ref)
-        self._hidden.update(ref.ids)
+        self._hidden.update(target.paths, ref.ids)
+        self._namesakes.update(path for shot in target.namesakes for path in shot.paths)
         if extension(ref.name) not in MEDIA and not self._paths.named(folder, ref.name):
             self._lost_folders |= dict.fromkeys(ref.ids, folder / ref.name)
-        return ref
+        return ref, target
 
     def _add_pin(self, folder: Path, ref: PhotoRef) -> PhotoRef:
         """Returns the reference with any new ids."""
@@ -163,6 +156,10 @@ class Marks:
         # By its ids, a pin would also bring back a rejected copy. They serve only once the photo has moved.
         for key in target.paths or ref.ids:
             self._pinned[key].add(folder)
+        for shot in target.namesakes:
+            # Without a time, a retouched photo has only its name.
+            if shot.photo and not (shot.photo.metadata.stamp or shot.photo.metadata.rejected):
+                self._pinned[shot.paths[0]].add(folder)
         return target.identify(ref)
 
     def _find(self, folder: Path, ref: PhotoRef, purpose: str) -> Target:
@@ -186,10 +183,3 @@ class Marks:
                 raise UsageError(f"{typed} cannot be both pinned and hidden")
             self._pinned_now.update(target.paths)
         self._hidden |= hidden
-
-
-def _settings_below(root: Path) -> Iterator[Path]:
-    for folder, subfolders, files in os.walk(root):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "@"))]
-        if SETTINGS_FILE in files:
-            yield Path(folder)

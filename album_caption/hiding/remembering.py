@@ -2,14 +2,15 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from album_caption.cache import Cache
 from album_caption.errors import AlbumError
 from album_caption.hiding.finder import PhotoFinder, Target
 from album_caption.hiding.marks import Marks
-from album_caption.hiding.seen import SeenIds
+from album_caption.hiding.seen import Seen
 from album_caption.options import Options
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.scan import scan
@@ -51,40 +52,52 @@ def remember(folder: Path, chosen: Options) -> Path | None:
         for name, value in options.items():
             set_option(document, name, value, folder)
         stored_pins, stored_hides = _stored_marks(folder, finder)
-        all_pins = _without(stored_pins, hides) + pins
-        all_hides = stored_hides + hides
-        _set_marks(document, folder, all_pins, all_hides)
+        stored_pins = _without(stored_pins, hides)
+        taken = {ref.name for ref, target in pins + hides + stored_pins + stored_hides if target.shots}
+        _set_marks(document, folder, _make_way(stored_pins, taken) + pins, _make_way(stored_hides, taken) + hides)
 
-    return update_settings(folder, change)
+    path = update_settings(folder, change)
+    if hides:
+        # Reading the marks notes their files' traces, so that even a move before the next run is followed.
+        _read_marks(folder, Options())
+    return path
+
+
+def _read_marks(root: Path, chosen: Options) -> Marks:
+    return Marks(root, [item.file for item in scan(root)], chosen, Cache(), Progress())
 
 
 def _unhide(root: Path, pins: Followed, chosen: Options, finder: PhotoFinder) -> None:
     """Take the pinned photos' hides out of every settings file that bears on the root."""
-    files = [item.file for item in scan(root)]
     pinned_ids = _file_ids(pins)
-    hiding_folders = []
-    for folder in Marks(root, files, chosen, Cache(), Progress()).settings_folders:
+    hiding_folders = set()
+    for folder in _read_marks(root, chosen).settings_folders:
         for ref, target in _stored_marks(folder, finder)[1]:
-            if ref.ids.isdisjoint(pinned_ids):
-                continue
-            if not _is_covered(ref, target, pinned_ids):
+            if target.file_ids & pinned_ids and not _is_covered(ref, target, pinned_ids):
                 path = folder / SETTINGS_FILE
                 raise AlbumError(f"the pin cannot be remembered while {path} hides all of {ref.name}; take that out")
-            hiding_folders.append(folder)
+            if ref.ids & pinned_ids:
+                hiding_folders.add(folder)
+    for folder in sorted(hiding_folders):
+        update_settings(folder, partial(_drop_hides, folder=folder, pins=pins, finder=finder))
+        # The settings now hold all the ids that still count.
+        Seen(folder, read_settings(folder)).keep([], {})
 
-    for folder in dict.fromkeys(hiding_folders):
 
-        def change(document: "TOMLDocument", folder: Path = folder) -> None:
-            stored_pins, stored_hides = _stored_marks(folder, finder)
-            _set_marks(document, folder, stored_pins, _without(stored_hides, pins))
-
-        update_settings(folder, change)
+def _drop_hides(document: "TOMLDocument", folder: Path, pins: Followed, finder: PhotoFinder) -> None:
+    stored_pins, stored_hides = _stored_marks(folder, finder)
+    pinned_ids = _file_ids(pins)
+    hides = []
+    for ref, target in _without(stored_hides, pins):
+        # A hidden folder goes on hiding the photos that have left it, but not these.
+        hides.append((replace(ref, ids=ref.ids - pinned_ids), target))
+    _set_marks(document, folder, stored_pins, hides)
 
 
 def _stored_marks(folder: Path, finder: PhotoFinder) -> tuple[Followed, Followed]:
     """The folder's pins and hides, each under the name and with the ids that its photos have now."""
     folder = finder.paths.real_folder(folder)
-    settings = SeenIds(folder, read_settings(folder)).settings
+    settings = Seen(folder, read_settings(folder)).settings
 
     def follow(name: str) -> tuple[PhotoRef, Target]:
         target = finder.find(folder, settings.ref(name))
@@ -95,6 +108,17 @@ def _stored_marks(folder: Path, finder: PhotoFinder) -> tuple[Followed, Followed
         return ref, target
 
     return list(map(follow, settings.options.pin or ())), list(map(follow, settings.options.hide or ()))
+
+
+def _make_way(marks: Followed, taken: set[str]) -> Followed:
+    """Rename each mark whose photo is gone and whose name is now another mark's. One name has one set of ids."""
+    renamed = []
+    for ref, target in marks:
+        if ref.ids and not target.shots and ref.name in taken:
+            path = PurePosixPath(ref.name)
+            ref = replace(ref, name=str(path.with_stem(f"{path.stem} (moved, {min(ref.ids)[:6]})")))
+        renamed.append((ref, target))
+    return renamed
 
 
 def _without(marks: Followed, later: Followed) -> Followed:

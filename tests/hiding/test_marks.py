@@ -145,7 +145,7 @@ def test_a_hide_typed_into_the_file_follows_its_photo_once_it_was_seen(lib, monk
 @pytest.mark.parametrize("new", ["X.jpg", "1999.jpg"])
 def test_a_hide_outlasts_an_edit_of_the_metadata(lib, new, monkeypatch, tmp_path):
     day = lib / "trip/day1"
-    remember(lib, Options(hide="X.jpg" if new == "X.jpg" else day / "X.jpg"))
+    remember(lib, Options(hide="X.jpg"))
     edit_metadata(day / "X.jpg", taken=START.replace(year=1999), orientation=6)
     (day / "X.jpg").rename(day / new)
     lose_the_cache_and_the_users_data(monkeypatch, tmp_path)
@@ -279,3 +279,39 @@ def test_another_programs_library_is_no_album_but_is_mentioned(lib):
     tasks = tasks_in(lib, "folder", Options(), Session(listener))
     assert [task.folder.name for task in tasks] == ["other", "day1", "day2"]
     assert len(listener.notes) == 2
+
+
+def test_a_photo_moved_out_of_the_folder_that_hides_it_stays_hidden_until_it_is_pinned(lib):
+    remember(lib / "trip/day1", Options(hide="X.jpg"))
+    (lib / "trip/day1/X.jpg").rename(lib / "other/Y.jpg")
+    assert hidden(lib / "other") == {"Y.jpg"}
+    remember(lib / "other", Options(pin="Y.jpg"))
+    assert hidden(lib / "other") == hidden(lib) == set()
+
+
+def test_a_name_means_the_albums_photo_before_one_in_the_working_folder(lib, monkeypatch):
+    monkeypatch.chdir(save(lib / "other/X.jpg").parent)
+    assert hidden(lib / "trip", hide="X.jpg") == {"X.jpg"}
+
+
+def test_a_photo_that_takes_the_name_of_a_moved_one_is_hidden_only_until_it_is_pinned_or_renamed(lib):
+    day = lib / "trip/day1"
+    remember(lib, Options(hide="X.jpg"))
+    (day / "X.jpg").rename(lib / "other/Y.jpg")
+    (day / "00.jpg").rename(day / "X.jpg")
+    assert hidden(lib) == {"X.jpg", "Y.jpg"}
+    (day / "X.jpg").rename(day / "00.jpg")
+    assert hidden(lib) == {"Y.jpg"}
+    (day / "00.jpg").rename(day / "X.jpg")
+    for mark in ("hide", "pin"):
+        remember(lib, Options(**{mark: "X.jpg"}))
+    assert hidden(lib) == {"Y.jpg"}
+
+
+def test_a_photo_taken_out_of_a_hidden_folder_is_hidden_until_it_is_pinned(lib):
+    (lib / SETTINGS_FILE).write_text('hide = "trip/day1"')
+    describe(lib)
+    (lib / "trip/day1/X.jpg").rename(lib / "other/X.jpg")
+    assert hidden(lib / "other") == {"X.jpg"}
+    remember(lib, Options(pin="X.jpg"))
+    assert hidden(lib) == {"00.jpg", "01.jpg"}
