@@ -18,7 +18,6 @@ from album_caption.hiding.sources import folders_below, whereabouts_of, with_set
 from album_caption.options import Options
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.kinds import MEDIA, extension
-from album_caption.photos.read import read_photos
 from album_caption.photos.scan import Found
 from album_caption.progress import Progress
 from album_caption.settings import PhotoRef, read_settings
@@ -61,6 +60,9 @@ class Marks:
         for folder in self.settings_folders:
             self._add_stored(folder)
         self._add_chosen(root, chosen)
+        marked = {*self._hidden, *self._pinned, *self._pinned_now, *self._namesakes}
+        self._marked_names = {key.name for key in marked if isinstance(key, Path)}
+        self._marked_ids = {key for key in marked if isinstance(key, str)}
 
     def of(self, folder: Path, found: Sequence[Found | Skipped]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The pinned and the hidden files of an album."""
@@ -68,6 +70,8 @@ class Marks:
         self.check_settings(folder, fingerprints)
         if self._is_empty:
             return (), ()
+        from album_caption.photos.read import read_photos
+
         for item in read_photos(found, self._cache, self._progress):
             if isinstance(item, Photo):
                 fingerprints[item.file] = item.fingerprint
@@ -88,6 +92,10 @@ class Marks:
         renamed_folders = self._renamed_folders(folder, fingerprints)
         pins, hides = [], []
         for file, fingerprint in fingerprints.items():
+            # Making a path takes most of the time, and few files need one.
+            is_candidate = file.rpartition("/")[2] in self._marked_names or file_id(fingerprint) in self._marked_ids
+            if not (is_candidate or renamed_folders):
+                continue
             path = self._paths.real(folder / file)
             keys: set[Path | str] = {path, file_id(fingerprint)}
             if path in self._pinned_now:
@@ -102,7 +110,7 @@ class Marks:
 
     @property
     def _is_empty(self) -> bool:
-        return not (self._hidden or self._pinned or self._pinned_now)
+        return not (self._marked_names or self._marked_ids)
 
     def _renamed_folders(self, folder: Path, fingerprints: Mapping[str, str]) -> set[Path]:
         """The folders whose photos mostly come from a hidden one that is gone. Their other photos are hidden too."""

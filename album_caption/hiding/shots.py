@@ -12,9 +12,7 @@ from album_caption.errors import AlbumError
 from album_caption.hiding.ids import file_id, pixel_ids
 from album_caption.photo import Photo
 from album_caption.photos.kinds import MEDIA, extension
-from album_caption.photos.read import read_photos
 from album_caption.photos.scan import scan
-from album_caption.photos.twins import count_once
 from album_caption.progress import Progress
 
 
@@ -53,6 +51,9 @@ class FolderShots:
 
 
 def _read_shots(folder: Path, cache: Cache) -> list[Shot]:
+    from album_caption.photos.read import read_photos
+    from album_caption.photos.twins import count_once
+
     found = []
     with suppress(AlbumError):
         found = list(scan(folder, inside=""))

@@ -1,6 +1,7 @@
 """Which folders' settings bear on some photos."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,11 +26,13 @@ def whereabouts_of(root: Path, files: Iterable[str], paths: PathLookup) -> Where
     parents, traces = {""}, set()
     for file in files:
         parents.add(file.rpartition("/")[0])
-        path = root / file
         with suppress(OSError):
-            traces.add(trace_of(path.stat()))
-            if path.is_symlink():
-                parents.add(str(path.resolve().parent))
+            status = os.lstat(f"{root}/{file}")
+            if stat.S_ISLNK(status.st_mode):
+                target = Path(os.path.realpath(root / file))
+                parents.add(str(target.parent))
+                status = target.stat()
+            traces.add(trace_of(status))
     folders = {above for parent in parents for above in paths.above(root / parent)}
     return Whereabouts(folders, traces)
 
