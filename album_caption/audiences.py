@@ -73,7 +73,9 @@ class Audiences:
     def _photos_in(self, root: Path, album: Album) -> list[Photo]:
         with suppress(AlbumError):  # Describing it will say what is wrong.
             options = album_options(root, Options(shift=album.options.shift or None))
-            return read_album(root, scan(root, options.exclude), options, self._session.cache, Progress())[0]
+            return read_album(
+                root, scan(root, options.exclude), options, self._session.cache, Progress(), metadata_only=True
+            )[0]
         return []
 
     def _unshown(self, album: Album) -> list[Photo]:

@@ -5,6 +5,9 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+CONTENT_DIGITS = 32
+"""How many digits of a fingerprint come from the file itself."""
+
 
 class Precision(StrEnum):
     """How much of a time is known."""
@@ -28,6 +31,16 @@ class Stamp:
     precision: Precision = Precision.TIME
     """With less than the time known, `time` is the first moment of the day, month or year."""
 
+    @property
+    def has_day_only(self) -> bool:
+        """Whether at most the day is known."""
+        return self.precision is not Precision.TIME
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether only the month or the year is known."""
+        return self.precision in (Precision.MONTH, Precision.YEAR)
+
 
 @dataclass(frozen=True, slots=True)
 class Box:
@@ -39,12 +52,15 @@ class Box:
     height: float
 
     def is_on(self, other: "Box") -> bool:
+        """Whether its centre lies within the other box."""
         return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
 
     def edges(self, width: int, height: int) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom in a photo of this many pixels."""
-        left, right = (round((self.x + side * self.width / 2) * width) for side in (-1, 1))
-        top, bottom = (round((self.y + side * self.height / 2) * height) for side in (-1, 1))
+        """Return left, top, right and bottom in a photo of this many pixels."""
+        left = round((self.x - self.width / 2) * width)
+        right = round((self.x + self.width / 2) * width)
+        top = round((self.y - self.height / 2) * height)
+        bottom = round((self.y + self.height / 2) * height)
         return left, top, right, bottom
 
 
@@ -100,6 +116,8 @@ class Metadata:
     typed_place: TypedPlace | None = None
     has_unreadable_sidecar: bool = False
     """A sidecar cannot be read or parsed. It may hold a rejection, so the photo must not be published."""
+    gps_time: datetime | None = None
+    """When the position was fixed, in UTC."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +128,7 @@ class Photo:
     file: str
     """Its path in the album, with forward slashes."""
     fingerprint: str
-    """Identifies its content, wherever it is moved or copied."""
+    """Identifies its pixels as they are shown, wherever it is moved or copied. See photos/fingerprints.py."""
     metadata: Metadata = field(default=Metadata(), compare=False)
     sidecars: tuple[str, ...] = field(default=(), compare=False)
     taken: datetime | None = field(default=None, compare=False)
@@ -121,9 +139,14 @@ class Photo:
     """The other files of this shot, such as its RAW."""
 
     @property
+    def content_id(self) -> str:
+        """Identifies the file's content, however a sidecar turns it."""
+        return self.fingerprint[:CONTENT_DIGITS]
+
+    @property
     def has_day_only(self) -> bool:
         """Whether at most the day is known, so that the time in `taken` is a mere midnight."""
-        return bool(self.metadata.stamp and self.metadata.stamp.precision is not Precision.TIME)
+        return bool(self.metadata.stamp and self.metadata.stamp.has_day_only)
 
 
 class SkipKind(StrEnum):

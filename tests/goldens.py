@@ -94,7 +94,21 @@ def identify_pixels(folder):
     pixel_ids(list(album_caption.inspect(FILES / "astronaut.jpg")), Cache())
 
 
-SCENARIOS = (run_the_networks, describe_an_album, search_a_library, compare_details, identify_pixels)
+def compare_whole_files(folder):
+    data = (FILES / "cat.jpg").read_bytes() + bytes(100_000)
+    for name in ("a.jpg", "b.jpg"):
+        (folder / name).write_bytes(data)
+    list(album_caption.inspect(folder))
+
+
+SCENARIOS = (
+    run_the_networks,
+    describe_an_album,
+    search_a_library,
+    compare_details,
+    identify_pixels,
+    compare_whole_files,
+)
 """Between them they use every kind. A kind's results are those of the first that uses it."""
 
 

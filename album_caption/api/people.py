@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from album_caption.album import Person
-from album_caption.api.photos import Paths, inspect
+from album_caption.api.photos import Paths, read_paths
 from album_caption.identity.database import delete_register, transaction
 from album_caption.options import MachineOptions
 from album_caption.photos.scan import check_folder
@@ -29,7 +29,7 @@ def scan(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED
     from album_caption.identity.scanning import scan_photos
 
     models = _face_models(session)
-    return scan_photos(inspect(paths, exclude=exclude, session=session), models, session.progress)
+    return scan_photos(read_paths(paths, exclude, session), models, session.progress)
 
 
 def known(*who: Who) -> list[Person]:
@@ -55,7 +55,7 @@ def name_from(folder: str | PathLike[str], *, session: Session = SHARED) -> list
 
     check_folder(Path(folder))
     models = _face_models(session)
-    return known(*scan_references(Path(folder), inspect(folder, session=session), models, session.progress))
+    return known(*scan_references(Path(folder), read_paths(folder, (), session), models, session.progress))
 
 
 def merge(*who: Who) -> Person:

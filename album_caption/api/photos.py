@@ -17,12 +17,21 @@ Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 def inspect(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED) -> Iterator[Photo | Skipped]:
     """What is read from each file, and from each photo under each folder. Loads no model."""
+    return read_paths(paths, exclude, session, metadata_only=True)
+
+
+def read_paths(
+    paths: Paths, exclude: Sequence[str], session: Session, *, metadata_only: bool = False
+) -> Iterator[Photo | Skipped]:
+    """As `inspect`, but fit for the models unless `metadata_only` is given."""
     from album_caption.photos.read import read_photos
 
-    given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
-    if not (found := list(scan_paths(given, exclude))):
-        raise AlbumError(f"no photos in {', '.join(map(str, given))}")
-    return read_photos(found, session.cache, session.progress)
+    if isinstance(paths, str | PathLike):
+        paths = [paths]
+    found = list(scan_paths([Path(path) for path in paths], exclude))
+    if not found:
+        raise AlbumError(f"no photos in {', '.join(map(str, paths))}")
+    return read_photos(found, session.cache, session.progress, metadata_only=metadata_only)
 
 
 def caption(
@@ -32,7 +41,7 @@ def caption(
     from album_caption.captions.generation import plain_captions
 
     chosen = combine(options, fields)
-    read = list(inspect(paths, exclude=chosen.album.exclude, session=session))
+    read = list(read_paths(paths, chosen.album.exclude, session))
     yield from (item for item in read if isinstance(item, Skipped))
     photos = [item for item in read if isinstance(item, Photo)]
     for photo, result in zip(photos, plain_captions(photos, session.models(chosen.machine)), strict=True):
@@ -50,7 +59,7 @@ def find_events(
 
     folder = Path(folder)
     found, settings = list_album(Task(folder), combine(options, fields), session)
-    shown = read_shown(folder, found, settings, session.cache, session.progress)
+    shown = read_shown(folder, found, settings, session.cache, session.progress, metadata_only=True)
     events = split_events(shown.photos, settings.gap_seconds)
     skipped = sorted(shown.skipped, key=lambda item: item.file)
     return locate(Album(folder, tuple(events), tuple(skipped), shown.hidden_files, settings))

@@ -72,7 +72,7 @@ class Marks:
             return (), ()
         from album_caption.photos.read import read_photos
 
-        for item in read_photos(found, self._cache, self._progress):
+        for item in read_photos(found, self._cache, self._progress, metadata_only=True):
             if isinstance(item, Photo):
                 fingerprints[item.file] = item.fingerprint
         return self.match(folder, fingerprints)

@@ -57,7 +57,8 @@ def _read_shots(folder: Path, cache: Cache) -> list[Shot]:
     found = []
     with suppress(AlbumError):
         found = list(scan(folder, inside=""))
-    photos = {item.file: item for item in read_photos(found, cache, Progress()) if isinstance(item, Photo)}
+    read = read_photos(found, cache, Progress(), metadata_only=True)
+    photos = {item.file: item for item in read if isinstance(item, Photo)}
     # A RAW file that cannot be read has nothing but its name to tie it to its JPEG.
     unreadable = defaultdict(list)
     for item in found:

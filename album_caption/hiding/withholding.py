@@ -26,10 +26,16 @@ class Shown:
 
 
 def read_shown(
-    folder: Path, found: Sequence[Found | Skipped], options: AlbumOptions, cache: Cache, progress: Progress
+    folder: Path,
+    found: Sequence[Found | Skipped],
+    options: AlbumOptions,
+    cache: Cache,
+    progress: Progress,
+    *,
+    metadata_only: bool = False,
 ) -> Shown:
     """Read the album, with the pins and hides that `list_album` put in `options`. May raise AllHiddenError."""
-    photos, skipped = read_album(folder, found, options, cache, progress)
+    photos, skipped = read_album(folder, found, options, cache, progress, metadata_only=metadata_only)
     pins, hides = set(options.pin), set(options.hide)
     unreadable = {item.file for item in skipped if item.is_unreadable}
     sidecars = {item.file: [other.file for other in item.sidecars] for item in found if isinstance(item, Found)}

@@ -5,6 +5,7 @@ import re
 import struct
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from io import BytesIO
 from typing import Any, BinaryIO
 
@@ -13,11 +14,14 @@ from PIL.ExifTags import GPS, Base
 
 from album_caption.photo import Metadata, Stamp
 from album_caption.photos import parsing
+from album_caption.photos.dates import parse_date
+from album_caption.photos.keywords import split_keywords
 
 logging.getLogger("exifread").addHandler(logging.NullHandler())
 
 MAX_COMMENT_BYTES = 1 << 16
 
+_COMMENT_TAGS = (Base.UserComment, Base.XPComment, Base.XPKeywords)
 _UUID = re.compile(rb"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 
 
@@ -31,7 +35,9 @@ class Exif:
 
     def text(self, tag: int) -> str:
         value = self.main.get(tag)
-        return (value if isinstance(value, str) else parsing.decoded(value)).strip()
+        if not isinstance(value, str):
+            value = parsing.decoded(value)
+        return value.strip()
 
     def number(self, tag: int) -> int | None:
         value = self.main.get(tag)
@@ -46,10 +52,11 @@ class Exif:
         return self._stamp(Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized)
 
     def _stamp(self, date: int, fraction: int, offset: int) -> Stamp | None:
-        return parsing.parse_date(self.text(date), "exif", self.text(fraction), self.text(offset))
+        return parse_date(self.text(date), "exif", self.text(fraction), self.text(offset))
 
     def metadata(self) -> Metadata:
         latitude = self._degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef)
+        keywords = self.text(Base.XPKeywords).split(";")
         return Metadata(
             stamp=self.original,
             position=parsing.position(latitude, self._degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)),
@@ -61,7 +68,9 @@ class Exif:
             captions=parsing.captions(
                 self.text(Base.ImageDescription), self.text(Base.UserComment), self.text(Base.XPComment)
             ),
-            tag_paths=parsing.flat_tags(self.text(Base.XPKeywords).split(";")),
+            keywords=split_keywords(keywords),
+            tag_paths=parsing.flat_tags(keywords),
+            gps_time=self._gps_time(),
         )
 
     def _altitude(self) -> float | None:
@@ -71,21 +80,32 @@ class Exif:
         return parsing.altitude(values[0], is_below_sea=self.gps.get(GPS.GPSAltitudeRef) == [1])
 
     def _degrees(self, tag: int, reference: int) -> float | None:
-        try:
-            parts = [float(part) if part.numerator else 0.0 for part in self.gps.get(tag, [])]
-        except (AttributeError, ZeroDivisionError):
+        return parsing.degrees(self._fractions(tag), str(self.gps.get(reference, "")))
+
+    def _gps_time(self) -> datetime | None:
+        day = parse_date(str(self.gps.get(GPS.GPSDateStamp, "")), "gps")
+        clock = self._fractions(GPS.GPSTimeStamp)
+        if not day or day.is_vague or len(clock) != 3 or not all(0 <= part <= 60 for part in clock):
             return None
-        return parsing.degrees(parts, str(self.gps.get(reference, "")))
+        return day.time + timedelta(hours=clock[0], minutes=clock[1], seconds=clock[2])
+
+    def _fractions(self, tag: int) -> list[float]:
+        """Return a GPS tag's numbers. Some phones write 0/0 for zero."""
+        try:
+            return [float(part) if part.numerator else 0.0 for part in self.gps.get(tag, [])]
+        except (AttributeError, ZeroDivisionError):
+            return []
 
 
 def camera_name(make: str, model: str) -> str | None:
-    """Make and model, without the make twice as in "Canon Canon EOS R5"."""
-    has_make = make and model.lower().startswith(make.split()[0].lower())
-    return (model if has_make else f"{make} {model}").strip() or None
+    """Join make and model, without the make twice as in "Canon Canon EOS R5"."""
+    if make.strip() and model.lower().startswith(make.split()[0].lower()):
+        return model.strip()
+    return f"{make} {model}".strip() or None
 
 
 def read_exif(tiff: BinaryIO) -> Exif:
-    """The tags of a TIFF structure. Damaged metadata gives none; the photo may still be fine."""
+    """Read the tags of a TIFF structure. Damaged metadata gives none; the photo may still be fine."""
     try:
         tags = exifread.process_file(tiff, details=False, extract_thumbnail=False)
     except Exception:  # exifread raises whatever its arithmetic runs into.
@@ -93,37 +113,45 @@ def read_exif(tiff: BinaryIO) -> Exif:
     exif = Exif()
     for name, tag in tags.items():
         directory = name.partition(" ")[0]
-        if directory in ("Image", "EXIF", "GPS"):
-            (exif.gps if directory == "GPS" else exif.main)[tag.tag] = tag.values
+        if directory == "GPS":
+            exif.gps[tag.tag] = tag.values
+        elif directory in ("Image", "EXIF"):
+            exif.main[tag.tag] = tag.values
     with suppress(struct.error, OSError, ValueError, KeyError):
         exif.main |= _comments(tiff, exif.number(Base.ExifOffset))
     return exif
 
 
 def _comments(tiff: BinaryIO, exif_directory: int | None) -> dict[int, str]:
-    """exifread drops long ones, and gives the user's only with the maker's notes. Pillow is a third slower."""
+    """Read the comment tags. exifread drops long ones, and gives the user's only with the maker's notes."""
     tiff.seek(0)
     order = {b"II": "<", b"MM": ">"}[tiff.read(2)]
+    _, first_directory = struct.unpack(f"{order}HI", tiff.read(6))
     found = {}
-    for directory in filter(None, (struct.unpack(f"{order}HI", tiff.read(6))[1], exif_directory)):
+    for directory in filter(None, (first_directory, exif_directory)):
         tiff.seek(directory)
         (count,) = struct.unpack(f"{order}H", tiff.read(2))
         for tag, _, size, value in struct.iter_unpack(f"{order}HHI4s", tiff.read(12 * count)):
-            if tag in (Base.UserComment, Base.XPComment, Base.XPKeywords):
-                if size > 4:
-                    tiff.seek(struct.unpack(f"{order}I", value)[0])
-                data = tiff.read(min(size, MAX_COMMENT_BYTES)) if size > 4 else value[:size]
-                text = _user_comment(data, order) if tag == Base.UserComment else data.decode("utf-16-le", "replace")
-                found[tag] = text.rstrip("\0")
+            if tag not in _COMMENT_TAGS:
+                continue
+            data = value[:size]
+            if size > 4:
+                tiff.seek(struct.unpack(f"{order}I", value)[0])
+                data = tiff.read(min(size, MAX_COMMENT_BYTES))
+            if tag == Base.UserComment:
+                found[tag] = _user_comment(data, order).rstrip("\0")
+            else:
+                found[tag] = data.decode("utf-16-le", "replace").rstrip("\0")
     return found
 
 
 def _user_comment(data: bytes, order: str) -> str:
-    """Eight bytes should name the encoding. Cameras also keep binary data here."""
+    """Decode a user comment, whose first eight bytes should name the encoding. Cameras also keep binary data here."""
     if data.startswith(b"UNICODE"):
         # Writers disagree on the byte order; that of the TIFF structure holds unless the zeros say otherwise.
-        is_big = (data[8::2].count(0), order == ">") > (data[9::2].count(0), order == "<")
-        return data[8:].decode("utf-16-be" if is_big else "utf-16-le", "replace")
+        zeros_first, zeros_second = data[8::2].count(0), data[9::2].count(0)
+        is_big_endian = order == ">" if zeros_first == zeros_second else zeros_first > zeros_second
+        return data[8:].decode("utf-16-be" if is_big_endian else "utf-16-le", "replace")
     text = re.sub(rb"^(ASCII|JIS)\0|\0", b"", data).decode(errors="replace")
     return text if "".join(text.split()).isprintable() else ""
 

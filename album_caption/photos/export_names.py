@@ -56,7 +56,7 @@ def _without_number(name: str) -> str:
 @cache
 def _edit_suffix() -> re.Pattern[str]:
     words = "|".join(map(re.escape, sorted(words_for("edited"))))
-    return re.compile(rf"(?<=.)[-_ ](?:{words})(?:-\d+|\(\d+\))?$")
+    return re.compile(rf"(?<=.)[-_ ](?:{words})(?:-\d+$|(?=\(\d+\)$)|$)")
 
 
 @cache

@@ -15,9 +15,16 @@ from album_caption.progress import Progress
 
 
 def read_album(
-    folder: Path, found: Iterable[Found | Skipped], options: AlbumOptions, cache: Cache, progress: Progress
+    folder: Path,
+    found: Iterable[Found | Skipped],
+    options: AlbumOptions,
+    cache: Cache,
+    progress: Progress,
+    *,
+    metadata_only: bool = False,
 ) -> tuple[list[Photo], list[Skipped]]:
-    read = list(read_photos(found, cache, progress))
+    """Return the album's photos in time order, and the files left out. `metadata_only` is as for `read_photos`."""
+    read = list(read_photos(found, cache, progress, metadata_only=metadata_only))
     photos, twins = count_once(item for item in read if isinstance(item, Photo))
     skipped = list(dict.fromkeys(item for item in read if isinstance(item, Skipped)))
     if not photos:

@@ -14,7 +14,7 @@ VIDEO = frozenset("mp4 mov m4v avi mkv webm 3gp 3g2 mts m2ts mpg mpeg wmv mp".sp
 MEDIA = STILL | RAW | VIDEO
 
 MAX_PIXELS = 300_000_000
-PIXELS_VERSION = 1
+PIXELS_VERSION = 2
 """Raise it when a file comes to be decoded to other pixels. It is part of the key of all that is computed from them."""
 
 

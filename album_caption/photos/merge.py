@@ -2,22 +2,19 @@
 
 from dataclasses import replace
 
-from album_caption.photo import Metadata, Precision
+from album_caption.photo import Metadata, Precision, Stamp
+from album_caption.photos.dates import best_of, covers
 from album_caption.photos.exif import Exif
+from album_caption.photos.keywords import unique_keywords
 from album_caption.photos.regions import once_each
 from album_caption.photos.xmp import Xmp
 
+NOTHING = Metadata()
+
 
 def merge(best: Metadata, rest: Metadata) -> Metadata:
-    """`best`, with what it lacks taken from `rest`."""
-    stamp = best.stamp or rest.stamp
-    if best.stamp and rest.stamp:
-        # Editors copy a date into XMP and often drop its offset, its fraction or its whole time of day.
-        is_day = best.stamp.precision is Precision.DAY and best.stamp.time.date() == rest.stamp.time.date()
-        is_same = abs((best.stamp.time - rest.stamp.time).total_seconds()) < 1
-        lost_offset = best.stamp.offset is None and rest.stamp.offset is not None and not rest.stamp.is_utc
-        if is_day or (is_same and lost_offset):
-            stamp = rest.stamp
+    """Return `best`, with what it lacks taken from `rest`. A rating in `best` takes back a rejection in `rest`."""
+    stamp = _merge_stamps(best.stamp, rest.stamp)
     return Metadata(
         stamp=stamp,
         position=best.position or rest.position,
@@ -26,7 +23,7 @@ def merge(best: Metadata, rest: Metadata) -> Metadata:
         rating=rest.rating if best.rating is None else best.rating,
         favourite=best.favourite or rest.favourite,
         rejected=best.rejected or (rest.rejected and not best.rating),
-        keywords=tuple(dict.fromkeys(best.keywords + rest.keywords)),
+        keywords=unique_keywords(best.keywords + rest.keywords),
         seconds=best.seconds or rest.seconds,
         content_ids=best.content_ids or rest.content_ids,
         people=once_each([*best.people, *rest.people]),
@@ -36,11 +33,39 @@ def merge(best: Metadata, rest: Metadata) -> Metadata:
         altitude=rest.altitude if best.altitude is None else best.altitude,
         typed_place=best.typed_place or rest.typed_place,
         has_unreadable_sidecar=best.has_unreadable_sidecar or rest.has_unreadable_sidecar,
+        gps_time=best.gps_time or rest.gps_time,
     )
 
 
-def embedded_metadata(exif: Exif, xmp: Xmp, size: tuple[int, int]) -> Metadata:
+def merge_peers(best: Metadata, rest: Metadata) -> Metadata:
+    """Merge what two programs say. Neither knew of the other's rejection, so neither can have taken it back."""
+    return replace(merge(best, rest), rejected=best.rejected or rest.rejected)
+
+
+def embedded_metadata(exif: Exif, xmp: Xmp, size: tuple[int, int], older: Metadata = NOTHING) -> Metadata:
+    """Merge the blocks inside one file. `older` is from IPTC and the format's own text fields."""
     own = exif.metadata()
-    stamp = own.stamp or xmp.metadata.stamp or exif.digitized or xmp.created
-    rating = own.rating if xmp.metadata.rating is None else xmp.metadata.rating
-    return replace(merge(own, xmp.metadata), stamp=stamp, size=size, rating=rating, rejected=xmp.metadata.rejected)
+    merged = own
+    for other in (xmp.metadata, older):
+        if other != NOTHING:
+            merged = merge(merged, other)
+    return replace(
+        merged,
+        stamp=best_of(own.stamp, xmp.metadata.stamp, older.stamp, exif.digitized, xmp.created),
+        size=size,
+        rating=own.rating if xmp.metadata.rating is None else xmp.metadata.rating,
+        rejected=xmp.metadata.rejected,
+    )
+
+
+def _merge_stamps(best: Stamp | None, rest: Stamp | None) -> Stamp | None:
+    """Editors copy a date into XMP and often drop its offset, its fraction or its whole time of day."""
+    if not best or not rest:
+        return best or rest
+    if best.precision is not rest.precision and covers(best, rest):
+        return rest
+    is_same = abs((best.time - rest.time).total_seconds()) < 1 and rest.precision is Precision.TIME
+    adds_offset = best.offset is not None and best.offset != rest.offset
+    if is_same and not adds_offset and rest.offset is not None:
+        return rest
+    return best

@@ -19,7 +19,7 @@ _NO_NAMES = ("", "unknown", "unconfirmed", "ignored", "unnamed", "ffffffffffffff
 
 
 def clean_name(text: object) -> str | None:
-    """The name with its spaces and accents in one form, or None if it is no name."""
+    """Return the name with its spaces and accents in one form, or None if it is no name."""
     name = " ".join(unicodedata.normalize("NFC", text).split()) if isinstance(text, str) else ""
     is_text = not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
     return name if is_text and name.casefold() not in _NO_NAMES and len(name) <= MAX_NAME else None
@@ -28,16 +28,16 @@ def clean_name(text: object) -> str | None:
 def read_regions(root: Any) -> tuple[Region, ...]:
     regions = []
     for item in root.iterfind(f".//{_MWG}RegionList/*/{_RDF}li"):
-        if next(_values(item, f"{_MWG}Type"), "Face") == "Face":
-            regions.append((next(_values(item, f"{_MWG}Name"), None), _box(item)))
+        if next(field_values(item, f"{_MWG}Type"), "Face") == "Face":
+            regions.append((next(field_values(item, f"{_MWG}Name"), None), _box(item)))
     for item in root.iterfind(f".//{_MICROSOFT_LIST}/*/{_RDF}li"):
-        regions.append((next(_values(item, f"{_MICROSOFT}PersonDisplayName"), None), _rectangle(item)))
+        regions.append((next(field_values(item, f"{_MICROSOFT}PersonDisplayName"), None), _rectangle(item)))
     regions += [(item.text, None) for item in root.iterfind(f".//{_PERSON_SHOWN}/*/{_RDF}li")]
     return once_each([Region(name, box) for text, box in regions if (name := clean_name(text))])
 
 
 def once_each(regions: list[Region]) -> tuple[Region, ...]:
-    """Each name's first region that has a place, or else its first."""
+    """Return each name's first region that has a place, or else its first."""
     first: dict[str, Region] = {}
     for region in sorted(regions, key=lambda region: region.box is None):
         first.setdefault(region.name.casefold(), region)
@@ -45,24 +45,28 @@ def once_each(regions: list[Region]) -> tuple[Region, ...]:
 
 
 def upright(box: Box, metadata: Metadata) -> Box:
-    """A region is given on the stored pixels, before the EXIF orientation turns them."""
+    """Move a region from the stored pixels, on which it is given, to the upright ones."""
     x, y, width, height = box.x, box.y, box.width, box.height
     if metadata.orientation in (5, 6, 7, 8):
         x, y, width, height = y, x, height, width
-    x = 1 - x if metadata.orientation in (2, 3, 6, 7) else x
-    return Box(x, 1 - y if metadata.orientation in (3, 4, 7, 8) else y, width, height)
+    if metadata.orientation in (2, 3, 6, 7):
+        x = 1 - x
+    if metadata.orientation in (3, 4, 7, 8):
+        y = 1 - y
+    return Box(x, y, width, height)
 
 
-def _values(within: Any, name: str) -> Iterator[str]:
-    """A structure's field may be an element or an attribute, and may be wrapped in a Description."""
+def field_values(within: Any, name: str) -> Iterator[str]:
+    """Yield a structure's field, which may be an element or an attribute, and may be wrapped in a Description."""
     for element in within.iter("*"):
-        if (value := element.text if element.tag == name else element.get(name)) is not None:
+        value = element.text if element.tag == name else element.get(name)
+        if value is not None:
             yield value.strip()
 
 
 def _rectangle(item: Any) -> Box | None:
     try:
-        left, top, width, height = map(float, next(_values(item, f"{_MICROSOFT}Rectangle")).split(","))
+        left, top, width, height = map(float, next(field_values(item, f"{_MICROSOFT}Rectangle")).split(","))
     except (StopIteration, ValueError):
         return None
     return _checked([left + width / 2, top + height / 2, width, height])
@@ -70,7 +74,7 @@ def _rectangle(item: Any) -> Box | None:
 
 def _box(item: Any) -> Box | None:
     try:
-        numbers = [float(next(_values(item, _AREA + part))) for part in "xywh"]
+        numbers = [float(next(field_values(item, _AREA + part))) for part in "xywh"]
     except (StopIteration, ValueError):
         return None
     return _checked(numbers)

@@ -3,26 +3,30 @@
 import logging
 import re
 import warnings
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from PIL import Image, ImageFile, ImageOps, IptcImagePlugin
+from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 
 from album_caption.errors import UnreadableError
 from album_caption.photo import Metadata
 from album_caption.photos import parsing, png
+from album_caption.photos.colour_tags import coding_of
+from album_caption.photos.dates import parse_date, parse_mail_date
+from album_caption.photos.decoding import decode
 from album_caption.photos.exif import Exif, read_exif, read_exif_block
+from album_caption.photos.iptc import read_iptc
 from album_caption.photos.kinds import MAX_PIXELS, check_size, from_extra
-from album_caption.photos.merge import embedded_metadata, merge
+from album_caption.photos.merge import embedded_metadata
+from album_caption.photos.orientation import SIDEWAYS
 from album_caption.photos.xmp import read_embedded_xmp
 
 # Pillow's other readers are not for photos, and the one for EPS would start Ghostscript.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 _JXL_STARTS = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
-_IPTC_KEYWORDS, _IPTC_CAPTION = (2, 25), (2, 120)
+_XMP_ORIENTATION = re.compile(rb'tiff:Orientation(?:="|>)([0-9])')
 
 
 @cache
@@ -55,74 +59,46 @@ def open_still(file: BinaryIO) -> ImageFile.ImageFile:
 
 def read_metadata(file: BinaryIO) -> Metadata:
     image = open_still(file)
+    info = png.complete_info(file, image.info) if image.format == "PNG" else image.info
+    exif = Exif()
     if image.format == "TIFF":
         exif = read_exif(file)
-    elif image.format == "PNG":
-        exif = read_exif_block(png.exif_block(file, image.info))
-    else:
-        exif = read_exif_block(image.info["exif"]) if image.info.get("exif") else Exif()
+    elif info.get("exif"):
+        exif = read_exif_block(bytes(info["exif"]))
+    packet = _xmp_packet(info)
+    orientation = info.get("original_orientation") or _orientation(exif, packet)
+    size = image.size
     # Pillow gives TIFF and HEIF their upright size already.
-    orientation = image.info.get("original_orientation") or _orientation(image, exif)
-    turned = image.format not in ("TIFF", "HEIF") and orientation in (5, 6, 7, 8)
-    size = (image.height, image.width) if turned else image.size
-    metadata = embedded_metadata(exif, read_embedded_xmp(_xmp_packet(image)), size)
-    iptc = _iptc(image)
-    keywords, comment = iptc.get(_IPTC_KEYWORDS, ()), image.info.get("comment")
-    older = Metadata(
-        keywords=() if metadata.keywords else keywords,
-        captions=parsing.captions(
-            *iptc.get(_IPTC_CAPTION, ()), parsing.decoded(comment), image.info.get("Description")
-        ),
-        tag_paths=parsing.flat_tags(keywords),
-        typed_place=parsing.typed_place(*(iptc.get((2, number), ("",))[0] for number in (92, 90, 95, 101, 100))),
-    )
-    return replace(merge(metadata, older), orientation=orientation)
+    if orientation in SIDEWAYS and image.format not in ("TIFF", "HEIF"):
+        size = (image.height, image.width)
+    metadata = embedded_metadata(exif, read_embedded_xmp(packet), size, _with_text_fields(read_iptc(image), info))
+    return replace(metadata, orientation=orientation)
 
 
 def read_frames(file: BinaryIO, side: int, count: int) -> list[Image.Image]:
-    return [decode(open_still(file), side)]
+    image = open_still(file)
+    return [decode(image, side, coding_of(image, file))]
 
 
-def decode(image: Image.Image, side: int) -> Image.Image:
-    """Upright RGB pixels, reduced early but with both sides still at least `side` where they were."""
-    image.draft("RGB", (side, side))
-    image.load()
-    # libheif has already turned the pixels, and pi-heif has reset the tag to say so.
-    with suppress(Exception):  # Damaged EXIF must not cost the photo.
-        ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I") or image.mode == "F":
-        # convert() would clip these to white.
-        wide = image.convert("F")
-        brightest = wide.getextrema()[1]
-        assert isinstance(brightest, float)
-        top = 65535 if brightest > 255 or ";16" in image.mode else 255 if brightest > 1 else 1
-        image = wide.point(lambda value: value * (255 / top)).convert("L")
-    elif image.has_transparency_data:
-        image = image.convert("RGBA")
-    elif image.mode != "RGB":
-        image = image.convert("L" if image.mode in ("1", "L") else "RGB")
-    if (factor := min(image.size) // (2 * side)) > 1:
-        image = image.reduce(factor)
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return image if image.mode == "RGB" else image.convert("RGB")
+def _with_text_fields(metadata: Metadata, info: dict[Any, Any]) -> Metadata:
+    """Add a JPEG's comment, and a PNG's description and creation time, which is where Windows keeps "Date taken"."""
+    if captions := parsing.captions(parsing.decoded(info.get("comment")), info.get("Description")):
+        metadata = replace(metadata, captions=metadata.captions + captions)
+    if isinstance(created := info.get("Creation Time"), str):
+        metadata = replace(metadata, stamp=parse_date(created, "png") or parse_mail_date(created, "png"))
+    return metadata
 
 
-def _orientation(image: Image.Image, exif: Exif) -> int | None:
-    """As Pillow finds it when it turns the pixels: in EXIF, or else in XMP."""
-    in_xmp = re.search(rb'tiff:Orientation(?:="|>)([0-9])', _xmp_packet(image) or b"")
-    return exif.number(Base.Orientation) or (int(in_xmp[1]) if in_xmp else None)
+def _orientation(exif: Exif, xmp_packet: bytes) -> int | None:
+    """Return the orientation as Pillow finds it: in EXIF, or else in XMP."""
+    if in_exif := exif.number(Base.Orientation):
+        return in_exif
+    in_xmp = _XMP_ORIENTATION.search(xmp_packet)
+    return int(in_xmp[1]) if in_xmp else None
 
 
-def _xmp_packet(image: Image.Image) -> bytes | None:
-    packet = image.info.get("xmp")
-    return packet.encode() if isinstance(packet, str) else packet if isinstance(packet, bytes) else None
-
-
-def _iptc(image: ImageFile.ImageFile) -> dict[tuple[int, int], tuple[str, ...]]:
-    with suppress(Exception):  # Pillow's IPTC reader has no error class of its own.
-        fields = (IptcImagePlugin.getiptcinfo(image) or {}).items()
-        return {
-            key: tuple(map(parsing.decoded, found if isinstance(found, list) else [found])) for key, found in fields
-        }
-    return {}
+def _xmp_packet(info: dict[Any, Any]) -> bytes:
+    packet = info.get("xmp")
+    if isinstance(packet, str):
+        return packet.encode()
+    return packet if isinstance(packet, bytes) else b""

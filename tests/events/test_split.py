@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from made_up_year import made_up_year
 
 from album_caption.events.gaps import HOUR, LONGEST, SHORTEST, fitted_gap
+from album_caption.events.likeness import MOST_COMPARED, nearest
 from album_caption.events.split import split_events
 from album_caption.photo import Metadata, Precision, Stamp
 from album_caption.photos.clocks import set_clocks
@@ -131,3 +132,24 @@ def test_adding_another_trip_leaves_events_and_ids_alone(steps, more):
     before = {(name, tuple(files)) for name, _, files in groups(split_events(set_clocks(photos, {})))}
     after = groups(split_events(set_clocks(photos + album_of(more, -10_000, "q"), {})))
     assert before <= {(name, tuple(files)) for name, _, files in after}
+
+
+def days_in(*places):
+    hours = (0, 3, 6)
+    return [photo(f"{day}/{hour}", 24 * day + hour, position=at) for day, at in enumerate(places) for hour in hours]
+
+
+def test_the_days_that_a_tour_stays_in_one_place_are_one_event():
+    assert sizes(days_in(LISBON, LISBON, LISBON, PORTO, PORTO)) == [9, 6]
+
+
+def test_a_trip_to_one_place_keeps_its_days():
+    assert sizes(days_in(LISBON, LISBON, LISBON)) == [3, 3, 3]
+
+
+def test_a_search_by_cells_finds_the_copies_among_many_photos():
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(3 * MOST_COMPARED, 32))
+    copies = vectors[::2] + rng.normal(scale=0.1, size=vectors[::2].shape)
+    rows, _ = nearest(*(some / np.linalg.norm(some, axis=1, keepdims=True) for some in (copies, vectors)))
+    assert np.mean(rows == np.arange(0, len(vectors), 2)) > 0.99

@@ -4,9 +4,7 @@ import struct
 import sys
 import zlib
 from datetime import datetime
-from fractions import Fraction
 
-import av
 import numpy as np
 import pillow_jxl  # noqa: F401  Lets Pillow save JPEG XL.
 import pytest
@@ -16,6 +14,7 @@ from PIL import Image
 from album_caption.errors import UnreadableError
 from album_caption.photos.media import read_frames, read_metadata
 from tests.making import FILES, LISBON, START, exif, marked, red_corner, run, save
+from tests.photos.making import write_video
 
 STORED = {
     1: None,
@@ -146,17 +145,6 @@ def test_raw_is_read_by_its_preview_and_sized_by_its_sensor(tmp_path):
         dng.write(np.zeros((600, 400), np.uint16), photometric="CFA", extratags=mosaic)
     assert_upright(tmp_path / "a.DNG", (600, 400))
     assert metadata(tmp_path / "a.DNG").stamp.time == START
-
-
-def write_video(path, seconds=3, **metadata):
-    with av.open(path, "w", options={"movflags": "use_metadata_tags"}) as container:
-        container.metadata.update(metadata)
-        stream = container.add_stream("mpeg4", rate=Fraction(4), width=96, height=64, gop_size=2)
-        for index in range(4 * seconds):
-            image = marked() if index < 8 else marked().rotate(180)
-            container.mux(stream.encode(av.VideoFrame.from_image(image)))
-        container.mux(stream.encode())
-    return path
 
 
 def test_a_video_gives_keyframes_from_along_its_length(tmp_path):

@@ -13,7 +13,8 @@ import album_caption
 from album_caption import inspect
 from album_caption.errors import UnreadableError
 from album_caption.photo import Precision
-from album_caption.photos.parsing import date_in_name, parse_date
+from album_caption.photos.dates import parse_date
+from album_caption.photos.name_dates import date_in_name
 from album_caption.photos.sidecars import json_names
 from album_caption.photos.takeout import read_takeout
 from album_caption.photos.xmp import read_xmp
@@ -68,7 +69,7 @@ def test_pixel_names_are_utc_and_whatsapp_names_a_day():
 
 
 @pytest.mark.parametrize(
-    "name", ["DSC_2019.jpg", "20120512.jpg", "1520190615123_n.jpg", "ab20190615-1234-4abc-9def.jpg"]
+    "name", ["DSC_2019.jpg", "20991231.jpg", "1520190615123_n.jpg", "ab20190615-1234-4abc-9def.jpg"]
 )
 def test_counters_and_ids_are_not_dates(name):
     assert date_in_name(name) is None
@@ -164,7 +165,7 @@ anything = st.recursive(
 @given(st.fixed_dictionaries({"photoTakenTime": anything, "geoData": anything}))
 @example({"photoTakenTime": {"timestamp": "-3999999999"}, "geoData": {"latitude": True, "longitude": 10**400}})
 def test_any_takeout_record_gives_valid_facts(record):
-    assert_valid(read_takeout(json.dumps(record).encode()))
+    assert_valid(read_takeout(json.dumps(record).encode()).metadata)
 
 
 @given(st.lists(st.text("0123456789-+:.,TZNSEW e²٣", max_size=28), min_size=4, max_size=4))

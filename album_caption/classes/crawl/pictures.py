@@ -8,7 +8,7 @@ from io import BytesIO
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from album_caption.errors import UnreadableError, first_line
-from album_caption.photos.stills import decode
+from album_caption.photos.decoding import decode
 
 MAX_PIXELS = 40_000_000
 MIN_SIDE = 32
