@@ -3,9 +3,10 @@
 import pytest
 from PIL.ExifTags import GPS, IFD, Base
 
-from album_caption import find_events
+from album_caption import Photo, inspect
 from album_caption.photo import TypedPlace
 from album_caption.photos.keywords import split_keywords
+from album_caption.photos.twins import count_once
 from tests.making import LISBON, START, regions, save, xmp
 from tests.photos.making import NAMESPACES, read, write_jpeg, write_takeout, write_video
 
@@ -39,7 +40,7 @@ def test_a_rating_does_not_take_a_photo_out_of_takeouts_trash(tmp_path):
     [
         ("a.xmp", b"<x", True),
         ("a.xmp", b"<html></html>", True),
-        ("a.xmp", bytes(100), True),
+        ("a.xmp", bytes(4), True),
         ("a.jpg.json", b"{", True),
         (".a.xmp.icloud", b"stub", True),
         ("a.xmp", b"", False),
@@ -50,15 +51,16 @@ def test_a_rating_does_not_take_a_photo_out_of_takeouts_trash(tmp_path):
 def test_a_sidecar_that_cannot_be_read_marks_its_photo(tmp_path, name, content, is_fault):
     save(tmp_path / "a.jpg")
     (tmp_path / name).write_bytes(content)
-    album = find_events(tmp_path)
-    assert (album.photos[0].metadata.has_unreadable_sidecar, bool(album.skipped)) == (is_fault, is_fault)
+    *skipped, photo = inspect(tmp_path)
+    assert (photo.metadata.has_unreadable_sidecar, bool(skipped)) == (is_fault, is_fault)
 
 
 def test_the_lost_sidecar_of_a_twin_marks_the_shot(tmp_path):
     save(tmp_path / "a-edited.jpg", taken=START)
     save(tmp_path / "a.jpg", taken=START)
     (tmp_path / "a.jpg.xmp").symlink_to("nowhere")
-    assert [photo.metadata.has_unreadable_sidecar for photo in find_events(tmp_path).photos] == [True]
+    (shot,), _ = count_once(item for item in inspect(tmp_path) if isinstance(item, Photo))
+    assert shot.metadata.has_unreadable_sidecar
 
 
 @pytest.mark.parametrize(
