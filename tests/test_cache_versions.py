@@ -14,7 +14,18 @@ from tests import goldens
 from tests.making import START, regions, save
 
 GOLDENS = json.loads(goldens.GOLDENS.read_text())
-IMPERSONAL = {"caption", "details", "embedding", "index", "objects", "pixel id", "regions", "text", "visual words"}
+IMPERSONAL = {
+    "caption",
+    "details",
+    "embedding",
+    "index",
+    "objects",
+    "pixel id",
+    "regions",
+    "text",
+    "visual words",
+    "whole file",
+}
 """The kinds that hold no face and no person's name. `people forget` erases all others."""
 
 
@@ -65,7 +76,7 @@ def test_recording_refuses_changed_results_under_an_old_version():
 
 
 def test_every_kind_is_either_erased_by_people_forget_or_impersonal():
-    assert set(GOLDENS) - set(PERSONAL) == IMPERSONAL
+    assert set(GOLDENS) - set(PERSONAL) == IMPERSONAL, "add a new kind to PERSONAL or to IMPERSONAL"
     assert not [name for name in IMPERSONAL if "Maria" in json.dumps(GOLDENS[name])]
 
 
