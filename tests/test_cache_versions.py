@@ -18,6 +18,7 @@ IMPERSONAL = {
     "caption",
     "details",
     "embedding",
+    "first file",
     "index",
     "objects",
     "pixel id",
