@@ -11,7 +11,7 @@ from album_caption.album import Album, Text
 from album_caption.errors import AlbumError, AllHiddenError, UsageError
 from album_caption.export import names
 from album_caption.export.edits import Outcome
-from album_caption.export.hugo_site import HugoSite
+from album_caption.export.hugo.site import HugoSite
 from album_caption.export.job import Job, WritingOptions
 from album_caption.export.writers import WRITERS, Format
 from album_caption.photos.packages import check_outside_packages

@@ -18,11 +18,11 @@ import photo_sets
 from speed import OURS, built, measure
 from table import header, row
 
-from album_caption import Album, Options, Session, describe
+from album_caption import Album, Session, describe
+from album_caption.export.writers import WRITERS
 from album_caption.publishing import Writer
 from album_caption.serialization import pack, unpack
 
-FORMATS = ("html", "xmp", "hugo", "sigal", "markdown", "json", "txt")
 PHOTOS, COPIES = 50, 100
 HOME = "Lisbon"
 
@@ -44,29 +44,23 @@ def linked(album, folder, copies):
     step = max(1, len(album.key_photos) * (copies > 1))
     kept = set([key.file for event in events for key in event.key_photos][::step])
     events = [replace(e, key_photos=tuple(key for key in e.key_photos if key.file in kept)) for e in events]
-    return replace(album, folder=folder, events=tuple(events), cover=min(kept))
+    return replace(album, folder=folder, events=tuple(events), cover=min(kept), worded=None)
+
+
+def out_for(kind, folder):
+    """A gallery of photos with positions cannot be written in place."""
+    return folder.with_name(f"{folder.name}-site") if WRITERS[kind].is_gallery else None
 
 
 def embedding_seconds(folder):
     session, album = Session(), describe(folder)
     with tempfile.TemporaryDirectory() as empty:
         os.environ["ALBUM_CAPTION_CACHE"] = empty
-        models = session.models(Options())
-        models.look(album.photos[:1])
+        models = session.models(album.machine)
+        list(models.embed_photos(album.photos[:1]))
         start = time.perf_counter()
-        models.look(album.photos[1:])
+        list(models.embed_photos(album.photos[1:]))
         return (time.perf_counter() - start) / (len(album.photos) - 1)
-
-
-def nameless_page_seconds(folder):
-    """What the page adds to an uncached `describe` in the same process."""
-    with tempfile.TemporaryDirectory() as empty:
-        os.environ["ALBUM_CAPTION_CACHE"], session = empty, Session()
-        album = describe(folder, session=session)
-        assert album.people
-        start = time.perf_counter()
-        Writer(["html"], home=HOME, session=session).write(album)
-        return time.perf_counter() - start
 
 
 def main(data, work):
@@ -86,28 +80,17 @@ def main(data, work):
         for name, copies in (("few", 1), ("many", COPIES)):
             (work / f"{name}.json").write_bytes(pack(linked(album, work / name, copies)))
         header("Format", "50, CLI", "Share", "50, Python", "5,000, Python", "Share", "Again", "`undo`", "Peak GB")
-        for kind in FORMATS:
+        for kind in WRITERS:
             # With a home to look up, the publishing formats load the gazetteer.
-            cli = measure([*OURS, "describe", small, "--write", kind, "--home", HOME], cache).seconds
-            measure([*OURS, "undo", small], cache)
+            command = [*OURS, "describe", small, "--write", kind, "--home", HOME]
+            if out := out_for(kind, small):
+                command += ["--out", out]
+            cli = measure(command, cache).seconds
+            measure([*OURS, "undo", out or small], cache)
             row(f"`{kind}`", f"{cli:.2f}", f"{cli / uncached:.1%}", *from_python(kind, work, cache, floor))
         for photo in [*(work / "few").iterdir(), *(work / "many").iterdir()]:
             shutil.copyfile(data / "formats/files/lightroom_squirrel.xmp", f"{photo}.xmp")
         row("`xmp`, into 16 KB Lightroom sidecars", "", "", *from_python("xmp", work, cache, floor))
-        # A rejected photo would be left out, and its names with it.
-        named = (data / "formats/files/tagthatphoto_rejected.jpg.xmp").read_bytes().replace(b"Rating>-1<", b"Rating>0<")
-        (small / "00000.jpg.xmp").write_bytes(named)
-        added = built(nameless_page_seconds, small)
-        row(
-            "`html`, with names to leave out: added to that `describe`",
-            f"{added:.2f}",
-            f"{added / uncached:.1%}",
-            *[""] * 6,
-        )
-        measure([*OURS, "undo", small], cache)
-        measure([*OURS, "describe", small], cache)
-        cli = measure([*OURS, "describe", small, "--write", "html", "--home", HOME], cache).seconds
-        row("The same, in a later call", f"{cli:.2f}", f"{cli / uncached:.1%}", *[""] * 6)
         measure([*OURS, "describe", small, "--write", "xmp"], cache)
         print(f"\nThe first describe after --write xmp: {measure([*OURS, 'describe', small], cache).seconds:.2f} s")
 
@@ -115,14 +98,22 @@ def main(data, work):
 def from_python(kind, work, cache, floor):
     write = [sys.executable, __file__, "--write", kind]
     few, many, again = (measure([*write, work / f"{name}.json"], cache) for name in ("few", "many", "many"))
-    undo = measure([*OURS, "undo", work / "many", work / "few"], cache)
+    written = [out_for(kind, work / name) or work / name for name in ("many", "few")]
+    undo = measure([*OURS, "undo", *written], cache)
     times = [f"{run.seconds:.2f}" for run in (few, many, again, undo)]
     return *times[:2], f"{many.seconds / floor:.1%}", *times[2:], f"{many.gigabytes:.2f}"
 
 
+def write_packed(kind, path):
+    album = unpack(Album, path.read_bytes())
+    writer = Writer([kind], out_for(kind, album.folder), home=HOME)
+    writer.write(album)
+    writer.finish()
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--write"]:
-        Writer([sys.argv[2]], home=HOME).write(unpack(Album, Path(sys.argv[3]).read_bytes()))
+        write_packed(sys.argv[2], Path(sys.argv[3]))
     else:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("data", type=Path)

@@ -28,7 +28,10 @@ class Run:
         if album.events or kind.is_per_photo:
             changes = kind.changes(self._without_repeated_hides(job, kind))
             root = self.options.out or job.within or album.folder
-            yield from apply(changes, root, dry_run=self.options.dry_run, owner_of=album.folder)
+            for outcome in apply(changes, root, dry_run=self.options.dry_run, owner_of=album.folder):
+                # A file above the albums, which several of them ask for, is worth a line only when it changes.
+                if outcome.action != "unchanged" or outcome.path.is_relative_to(job.destination):
+                    yield outcome
         yield from self.cleanup.after(job, kind)
 
     def finish(self, *, in_every_site: bool) -> Iterator[Outcome]:

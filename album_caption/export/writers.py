@@ -37,7 +37,7 @@ class Format:
 WRITERS = {
     "html": Format("html:changes", is_published=True, suffix=".html"),
     "xmp": Format("xmp:changes", is_per_photo=True, options=("--lightroom",)),
-    "hugo": Format("hugo:changes", is_published=True, is_per_photo=True),
+    "hugo": Format("hugo.pages:changes", is_published=True, is_per_photo=True),
     "sigal": Format("sigal:changes", is_published=True, is_per_photo=True),
     "markdown": Format("markdown:changes", suffix=".md"),
     "json": Format("json_file:changes", suffix=".json"),

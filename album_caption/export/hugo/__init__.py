@@ -1,0 +1,1 @@
+"""The writer for Hugo. It starts in pages.py."""
