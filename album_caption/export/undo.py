@@ -22,18 +22,20 @@ _OUT_FOLDER = re.compile(r".*-[0-9a-f]{6}(-[\w-]+)?", re.DOTALL)
 def take_back(root: Path, *, dry_run: bool = False) -> Iterator[Outcome]:
     """Take back all that we added in `root` and its subfolders. Links are not followed."""
     errors: list[OSError] = []
-    folders = []
+    emptied: set[Path] = set()
     for folder, names in _walk(root, errors.append):
-        folders.append(folder)
         has_records = (folder / records.FOLDER).is_dir()
         is_under_out = _is_under_out(folder, root)
         edits = [_removal(folder / name, has_records, is_under_out) for name in names]
         outcomes = list(apply(filter(None, edits), root, dry_run=dry_run))
         yield from outcomes
+        if has_records or any(outcome.action == "removed" for outcome in outcomes):
+            way = folder.relative_to(root)
+            emptied.update(root / part for part in (way, *way.parents))
         if not dry_run and not any(outcome.action == "failed" for outcome in outcomes):
             records.forget_all(folder, but=[outcome.path for outcome in outcomes if outcome.reason])
     if not dry_run:
-        remove_empty([folder for folder in folders if _is_under_out(folder, root)])
+        _remove_empty([folder for folder in emptied if _is_under_out(folder, root)])
     for error in errors:
         yield Outcome(Path(error.filename), "failed", first_line(error))
 
@@ -49,14 +51,14 @@ def gallery_removals(bundle: Path) -> Iterator[Edit]:
                 yield whole_files.removal(path)
 
 
-def remove_empty(folders: list[Path]) -> None:
+def _remove_empty(folders: list[Path]) -> None:
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):  # Something is in it.
             folder.rmdir()
 
 
 def remove_empty_below(root: Path) -> None:
-    remove_empty([folder for folder, _ in _walk(root)])
+    _remove_empty([folder for folder, _ in _walk(root)])
 
 
 def _walk(root: Path, on_error: Callable[[OSError], object] | None = None) -> Iterator[tuple[Path, list[str]]]:

@@ -157,6 +157,11 @@ def test_undo_removes_what_a_killed_run_left(album, tmp_path):
     assert (contents(album.folder), contents(tmp_path / "out")) == (before, {})
 
 
+def test_undo_spares_a_persons_empty_folder_that_is_named_as_ours_are(tmp_path):
+    (tmp_path / "scans-201906").mkdir()
+    assert (undo(tmp_path), list(contents(tmp_path))) == ([], ["scans-201906"])
+
+
 def test_another_programs_library_is_neither_written_in_nor_undone(album):
     write(album, "xmp")
     package = (album.folder / "day 2").rename(album.folder / "Photos Library.photoslibrary")

@@ -15,9 +15,9 @@ from album_caption.photos.kinds import STILL, extension
 
 def exposed_by_gallery_theme(job: Job, gallery: Gallery, hidden: Sequence[str], theirs: Table) -> str | None:
     # The picture for feeds and previews is chosen among all photos, the hidden ones too.
-    their_covers = " ".join([str(theirs.get("featured_image", "")), *their_covers(theirs)]).lower()
+    covers = " ".join([str(theirs.get("featured_image", "")), *their_covers(theirs)]).lower()
     for file in hidden:
-        if not gallery.cover or "feature" in file.lower() or file.lower() in their_covers or storable(file) != file:
+        if not gallery.cover or "feature" in file.lower() or file.lower() in covers or storable(file) != file:
             return f"{file}, which is hidden, rejected or left out"
     return exposure.name_in_path(job, [file for file in gallery.photos if extension(file) in STILL])
 
