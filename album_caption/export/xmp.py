@@ -14,7 +14,6 @@ from album_caption.export.job import Job
 from album_caption.export.names import with_suffix
 from album_caption.photo import Metadata, Photo
 from album_caption.photos.kinds import RAW, extension
-from album_caption.photos.merge import merge
 from album_caption.photos.xmp import read_xmp
 
 
@@ -81,6 +80,9 @@ def _sidecars_of(photo: Photo, job: Job, listing: _Listing) -> dict[str, str]:
 
 def _pooled(metadata: Metadata, sidecars: Iterable[Path]) -> Metadata:
     """The metadata with the owner's words from all these sidecars."""
+    # This imports Pillow, which `undo` has no use for.
+    from album_caption.photos.merge import merge
+
     for path in sidecars:
         with suppress(UnreadableError, OSError):  # Its own edit will report it.
             metadata = merge(metadata, read_xmp(read(path) or b"", "sidecar").metadata)
