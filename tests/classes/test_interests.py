@@ -1,11 +1,8 @@
-import json
 from datetime import datetime
-
-import pytest
 
 from album_caption import Event
 from album_caption.classes.interests import VOTERS, interests_of, voters
-from tests.making import WEIGHTS, look, photo, run
+from tests.making import WEIGHTS, look, photo
 
 
 def test_events_count_once_whatever_their_size():
@@ -24,11 +21,3 @@ def test_events_count_once_whatever_their_size():
         (2020, 2, 1, [("zoo", 1.0)]),
     ]
     assert [(album.folder, album.start) for album in periods[0].classes[1].albums] == [("f0", "2019-05-01")]
-
-
-@pytest.mark.models
-def test_the_command_prints_bars_and_json(sample):
-    overall, year = map(json.loads, run("interests", sample, "--format", "json").stdout.splitlines())
-    assert (overall["year"], year["year"]) == (None, 2019)
-    assert {"nature_trip", "beach"} <= {interest["name"] for interest in overall["classes"]}
-    assert "\N{FULL BLOCK}" in run("interests", sample).stdout

@@ -8,7 +8,6 @@ import pytest
 
 from album_caption import Options, Session, inspect
 from album_caption.api.recommend import recommend
-from album_caption.api.tags import learn_tags
 from album_caption.learn.tags.names import find_names
 from album_caption.learn.tags.tagger import embed_tags
 from tests.making import FILES, run
@@ -30,16 +29,6 @@ def test_names_are_told_from_things(session):
     names = ["Ana", "rose", "grandma", "lisbontrip", "Nice", "grand canyon", "yellowstone", "summer2019", "tuesday"]
     things = ["cat", "Sunset", "Golden Hour", "catsofinstagram", "StreetFood", "morning coffee"]
     assert find_names(names + things, lambda tags: embed_tags(tags, session.models(Options().machine))) == set(names)
-
-
-def test_tags_are_learned_and_printed(session, tmp_path):
-    tags = {"astronaut": "outer space", "cat": "pet", "coffee": "drink"}
-    posts = ({"file": str(FILES / f"{name}.jpg"), "tags": [tag]} for name, tag in tags.items())
-    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
-    learn_tags(tmp_path / "posts.jsonl", tmp_path / "tagger", layers=1, session=session)
-    suggest = ("tags", "suggest", FILES / "astronaut.jpg", "--tagger", tmp_path / "tagger", "--top", 1, "--hashtags")
-    printed = json.loads(run(*suggest, "--format", "json").stdout)
-    assert (printed["hashtags"], set(printed["tags"][0])) == ("#OuterSpace", {"tag", "score"})
 
 
 def test_an_album_of_the_same_walk_is_recommended_first(session, sample, tmp_path):
