@@ -1,6 +1,5 @@
 """The register of people: scanned faces, their groups and the names that the user gave. It is no cache."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from album_caption.cache import LOCK_SECONDS
 from album_caption.errors import AlbumCaptionError, first_line
+from album_caption.files import data_folder
 
 VERSION = 1
 APPLICATION = 0x41435050
@@ -30,10 +30,7 @@ _SCHEMA = (
 
 
 def register_path() -> Path:
-    from platformdirs import user_data_path
-
-    folder = os.environ.get("ALBUM_CAPTION_DATA") or user_data_path("album-caption")
-    return Path(folder).expanduser() / "people.sqlite"
+    return data_folder() / "people.sqlite"
 
 
 def delete_register() -> None:
