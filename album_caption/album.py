@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from album_caption.facts import Place, Tag
+from album_caption.facts import Basis, Highlight, Light, Name, Occasion, Place, Tag
 from album_caption.options import AlbumOptions, MachineOptions
-from album_caption.photo import Photo, Skipped
+from album_caption.photo import Photo, Precision, Skipped
 
 UNKNOWN = "unknown"
 COLLECTION_SPAN = timedelta(days=30)
@@ -21,8 +21,6 @@ class Vote:
     confidence: float = 0.0
     shares: tuple[tuple[str, float], ...] = ()
     """The leading classes and their shares of the vote."""
-    tag: str = ""
-    """The class as its weights file words it. Empty if the class is unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +38,9 @@ class Merit:
     viewer: float = 0.0
     appealing: float = 0.0
     moment: float = 0.0
+    highlight: float = 0.0
+    upright: float = 0.0
+    together: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class Candidate:
     fault: str | None = None
     """What ruled it out, whatever its score."""
     doubts: tuple[str, ...] = ()
-    """Its nouns that neither the other candidates nor the photo support."""
+    """Its words that neither the other candidates nor the photo support."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,15 +85,13 @@ class KeyPhoto:
     """The named people in it, from left to right."""
     portrait_of: str | None = None
     """The one of them who is alone in it, and near enough for a caption to be about them."""
+    subjects: tuple[str, ...] = ()
+    """The tags of what it surely shows, the surest first."""
+    landmark: Place | None = None
 
     @property
     def file(self) -> str:
         return self.photo.file
-
-    @property
-    def sureness(self) -> float:
-        """How far the candidates agree with the caption, from 0 to 1. A caption without rivals counts as sure."""
-        return self.candidates[0].agreement if len(self.candidates) > 1 else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +105,11 @@ class Event:
     """The pause, in seconds, at which this event's stretch of the album was cut."""
     places: tuple[Place, ...] = ()
     vote: Vote = Vote()
+    occasion: Occasion | None = None
+    countries: tuple[Place, ...] = ()
+    landmarks: tuple[Place, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+    light: Light = Light.UNKNOWN
     key_photos: tuple[KeyPhoto, ...] = ()
     title: str = ""
     description: str = ""
@@ -113,6 +117,12 @@ class Event:
     @property
     def has_days_only(self) -> bool:
         return all(photo.has_day_only for photo in self.photos if photo.taken)
+
+    @property
+    def precision(self) -> Precision | None:
+        """How exactly its best dated photo is dated."""
+        known = {photo.metadata.stamp.precision for photo in self.photos if photo.taken and photo.metadata.stamp}
+        return next((precision for precision in Precision if precision in known), None)
 
     @property
     def start(self) -> datetime | None:
@@ -150,18 +160,21 @@ class Album:
     machine: MachineOptions = field(default=MachineOptions(), compare=False)
     """What it was described with."""
 
-    name: str | None = None
-    """The words of its folder's name, if they mean something."""
+    name: Name | None = None
+    context: str | None = None
+    """What the owner wrote about the whole album, to be told as it is."""
     vote: Vote = Vote()
+    occasion: Occasion | None = None
     places: tuple[Place, ...] = ()
-    themes: tuple[str, ...] = ()
-    """What the photos keep showing, commonest first: "koalas", "a lake"."""
-    things: tuple[tuple[str, float], ...] = ()
-    """What the captions name, each with its score as a tag."""
+    countries: tuple[Place, ...] = ()
+    landmarks: tuple[Place, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
     learned_tags: tuple[Tag, ...] = ()
     """What the owner's tagger is sure of."""
     people: tuple[str, ...] = ()
-    """The named people whom it is about, the most photographed first."""
+    """The named people who recur in it, the most photographed first."""
+    main_people: tuple[str, ...] = ()
+    """The one or two of them who are at its centre."""
     known_names: tuple[str, ...] = field(default=(), compare=False)
     """Everyone whom the register or any of its files names, also a hidden one."""
     cover: str | None = None
@@ -183,8 +196,11 @@ class Album:
 
     @property
     def all_places(self) -> list[Place]:
-        """Its own places and its events'."""
-        return [*self.places, *(place for event in self.events for place in event.places)]
+        """Its own places and landmarks, and those of its events."""
+        places = [*self.places, *self.landmarks]
+        for event in self.events:
+            places += [*event.places, *event.landmarks]
+        return places
 
     @property
     def is_collection(self) -> bool:
@@ -220,6 +236,16 @@ class Album:
             if photos := tuple(photo for photo in event.photos if photo != lost):
                 events.append(replace(event, photos=photos))
         return replace(self, events=tuple(events), skipped=(*self.skipped, Skipped(lost.file, reason)))
+
+
+def facts_of(part: Album | Event) -> list[tuple[str, str, Basis]]:
+    """Each fact's kind, its value and why it is believed."""
+    facts = [("occasion", part.occasion.tag, part.occasion.basis)] if part.occasion else []
+    facts += [("place", place.name, place.basis) for place in part.places]
+    facts += [("country", place.name, place.basis) for place in part.countries]
+    facts += [("landmark", place.name, place.basis) for place in part.landmarks]
+    facts += [("highlight", highlight.tag, highlight.basis) for highlight in part.highlights]
+    return facts
 
 
 @dataclass(frozen=True, slots=True)

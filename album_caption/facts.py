@@ -28,6 +28,7 @@ class PlaceKind(StrEnum):
     PARK = "park"
     REGION = "region"
     COUNTRY = "country"
+    LANDMARK = "landmark"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,52 @@ class Place:
     basis: Basis = field(default=Basis(), compare=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """What an album or event is about, with the wording that its subject list or weights file gives it."""
+
+    tag: str
+    title: str
+    """The stem of a title: "Christmas baking"."""
+    phrase: str
+    """As a sentence names it: "a funeral"."""
+    basis: Basis = field(default=Basis(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """What the owner calls an album, where that says more than its place and occasion."""
+
+    text: str
+    has_occasion: bool = False
+    """It says what the album is about."""
+    places: tuple[str, ...] = ()
+    """The names of the places that it mentions."""
+    is_typed: bool = False
+    """It is a title that the owner wrote, and not the words of a folder's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """A subject that is worth telling."""
+
+    tag: str
+    """Of a subject in resources/subjects."""
+    basis: Basis = field(default=Basis(), compare=False)
+    modifier: str = ""
+    """What the captions agree that it is like: "black and white"."""
+    is_single: bool | None = None
+    """Whether the captions speak of just one. None where they do not name it."""
+
+
+class Light(StrEnum):
+    """What the pixels say of the time of day. A camera's clock may have been left in another zone."""
+
+    UNKNOWN = "unknown"
+    DAYLIGHT = "daylight"
+    DARK = "dark"
+
+
 class TagKind(StrEnum):
     KEYWORD = "keyword"
     """Given with `--keyword`."""
@@ -65,3 +112,5 @@ class TagKind(StrEnum):
 class Tag:
     text: str
     kind: TagKind = TagKind.SUBJECT
+    place: Place | None = None
+    """The place that it names."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import datetime
+from enum import StrEnum
 
-from album_caption.album import Album
-from album_caption.facts import Tag
+from album_caption.album import KeyPhoto
+from album_caption.facts import Highlight, Name, Occasion, Place, Tag
+from album_caption.options import AlbumOptions
+from album_caption.photo import Precision
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +23,110 @@ class Corrections:
     captions: Mapping[str, str] = field(default_factory=dict)
 
 
+class Mood(StrEnum):
+    """The kind of text that suits some photos."""
+
+    SOLEMN = "solemn"
+    GATHERING = "gathering"
+    VISIT = "visit"
+    OUTDOORS = "outdoors"
+    SIGHTSEEING = "sightseeing"
+    PORTRAIT = "portrait"
+    PASTIME = "pastime"
+    MIXED = "mixed"
+
+
+class Role(StrEnum):
+    """The part that a highlight plays in a sentence."""
+
+    DOING = "doing"
+    SIGHT = "sight"
+    SCENERY = "scenery"
+    ANIMAL = "animal"
+    FOOD = "food"
+    THING = "thing"
+    ROOM = "room"
+
+
+class PartOfDay(StrEnum):
+    MORNING = "morning"
+    AFTERNOON = "afternoon"
+    EVENING = "evening"
+    DAY = "day"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """When some photos were taken."""
+
+    start: datetime
+    end: datetime
+    precision: Precision = Precision.TIME
+    days: int | None = None
+    """How many days they fill. None if that is not known, or if the photos are scattered over the span."""
+    part: PartOfDay = PartOfDay.DAY
+    """The part of each day that they are from, where the clock and the light agree."""
+    is_weekend: bool = False
+    season: str | None = None
+    """Known only with the hemisphere."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A highlight that is to be told."""
+
+    highlight: Highlight
+    role: Role
+    setting: str | None = None
+    """The tag of the setting that it is seen in."""
+    day: int | None = None
+    """The one day that it is seen on, from 0."""
+    position: float = 0.5
+    """How far through the photos it is seen, from 0 to 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """What to say of a whole album, of one of its days or of one of its events."""
+
+    id: str
+    photos: int
+    mood: Mood
+    seed: int
+    """Chooses among equally good wordings, the same on every run."""
+    class_name: str
+    occasion: Occasion | None = None
+    span: Span | None = None
+    places: tuple[Place, ...] = ()
+    stops: tuple[Place, ...] = ()
+    """The towns of a tour, in order."""
+    landmarks: tuple[Place, ...] = ()
+    main_landmark: Place | None = None
+    """One that most of the photos show."""
+    setting: str | None = None
+    """The tag of the setting that most of it happens in."""
+    star: Highlight | None = None
+    """The animal that it is a portrait of."""
+    items: tuple[Item, ...] = ()
+    """The most important first."""
+    ending: Highlight | None = None
+    """What its last photos show, such as fireworks."""
+
+
 @dataclass(frozen=True, slots=True)
 class Story:
-    album: Album
-    classes: Mapping[str, Any]
-    name_has_class: bool
-    tags: tuple[Tag, ...]
-    learned_tags: tuple[Tag, ...]
-    corrections: Corrections
+    whole: Passage
+    events: tuple[Passage, ...]
+    days: tuple[Passage, ...]
+    """For a long description of several days; otherwise empty."""
+    key_photos: tuple[KeyPhoto, ...]
+    options: AlbumOptions
+    is_collection: bool = False
+    name: Name | None = None
+    context: str | None = None
+    people: tuple[str, ...] = ()
+    main_people: tuple[str, ...] = ()
+    tags: tuple[Tag, ...] = ()
+    """All that are worth having, the best first."""
+    learned_tags: tuple[Tag, ...] = ()
+    corrections: Corrections = Corrections()

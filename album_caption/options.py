@@ -40,6 +40,7 @@ class AlbumOptions:
     pin: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
     tagger: Path | None = None
+    context: str | None = None
 
     @property
     def gap_seconds(self) -> float | None:
@@ -98,6 +99,7 @@ class Options:
     hide: tuple[str, ...] | None = None
     tagger: Path | None = None
     cluster: str | None = None
+    context: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.chosen().items():
@@ -167,7 +169,9 @@ def _checked(name: str, value: Any) -> Any:
         case "boost":
             require(type(value) in (int, float) and 0 <= value <= 20, "a number from 0 to 20")
         case "class_name":
-            require(isinstance(value, str), "the name of a class")
+            require(isinstance(value, str) and value.strip(), "a word for the occasion")
+        case "context":
+            require(isinstance(value, str), "text")
         case "cluster":
             require(value, "a Ray address, or local")
         case "faces" | "names":

@@ -18,11 +18,14 @@ from pathlib import Path
 
 from album_caption.album import Album
 from album_caption.cache import Cache
-from album_caption.captions.key_captions import VanishedError, caption_key_photos, draft_captions, gather_evidence
-from album_caption.captions.things import score_things
-from album_caption.classes.classify import classify
-from album_caption.classes.hints import hinted_classes
-from album_caption.classes.things import label_things, themes_of
+from album_caption.captions.key_captions import (
+    VanishedError,
+    caption_key_photos,
+    draft_captions,
+    gather_evidence,
+    with_subjects,
+)
+from album_caption.captions.subject_words import subjects_in_drafts, with_caption_words
 from album_caption.classes.vote import cast_ballots
 from album_caption.classes.weights import load_weights
 from album_caption.events.library_check import library_warning
@@ -33,27 +36,31 @@ from album_caption.identity.known import known_people
 from album_caption.identity.main_people import with_people
 from album_caption.key_photos.cover import choose_cover
 from album_caption.key_photos.picker import Picker
-from album_caption.language.english.folder_name import meaningful_name
 from album_caption.language.english.templates import Templates
 from album_caption.models.embeddings import Embeddings
 from album_caption.models.protocol import Models, by_photo
 from album_caption.models.specs import ENCODER
+from album_caption.occasions.recognition import recognise
 from album_caption.options import AlbumOptions
+from album_caption.owner_words.folder_dates import dated_by_folders
+from album_caption.owner_words.reading import OwnersWords, read_owners_words
 from album_caption.photo import Skipped
 from album_caption.photos.folder import no_photos
 from album_caption.photos.scan import Found
 from album_caption.places.locate import locate
+from album_caption.places.pictured import with_landmarks
 from album_caption.progress import Progress
 from album_caption.story.tagged_names import names_in
+from album_caption.subjects.seen import Seen
 
 
 class Pipeline:
     def __init__(self, options: AlbumOptions, models: Models, cache: Cache, progress: Progress) -> None:
         self._options, self._models, self._cache, self._progress = options, models, cache, progress
         # Whatever the user may have got wrong is opened before any model is.
-        Templates(options.templates)
+        if options.templates:
+            Templates(options.templates)
         self._weights = load_weights(options.weights, str(ENCODER))
-        self._class_name = options.class_name and self._weights.class_named(options.class_name)
         self._tagger = None
         if options.tagger:
             from album_caption.learn.tags.tagger import Tagger
@@ -64,7 +71,7 @@ class Pipeline:
         """Yield the facts of the folder as one album, or of each of its trips."""
         options, progress = self._options, self._progress
         shown = read_shown(folder, found, options, self._cache, progress)
-        photos = shown.photos
+        photos = dated_by_folders(shown.photos, folder)
         known_names = sorted({*known_people().names.values(), *names_in(photos + shown.withheld)})
         casting = Casting(photos, options, self._models, progress)
         if not by_trip and (warning := library_warning(folder, photos, options.gap_seconds)):
@@ -78,41 +85,51 @@ class Pipeline:
         whole = Album(
             folder, tuple(events), tuple(skipped), shown.hidden_files, options, known_names=tuple(known_names)
         )
-        for album in _trips(whole) if by_trip else [replace(whole, name=meaningful_name(folder))]:
-            yield self._gather_despite_losses(album, embeddings, casting)
+        for album in _trips(whole) if by_trip else [whole]:
+            words = read_owners_words(folder, album.photos, options.context, is_whole=not by_trip)
+            yield self._gather_despite_losses(album, words, embeddings, casting)
 
-    def _gather(self, album: Album, embeddings: Embeddings, casting: Casting) -> Album:
+    def _gather(self, album: Album, words: OwnersWords, embeddings: Embeddings, casting: Casting) -> Album:
         options, models, weights = self._options, self._models, self._weights
-        hints = hinted_classes(album.name, weights)
 
-        # What it is, where it is, who is in it, and its key photos.
+        # Where it is, what it shows, and what it is about.
+        album = replace(album, name=words.name, context=words.context)
+        album, pictured_places = with_landmarks(album, embeddings)
+        album = locate(album, words.places, pictured_places)
+        seen = Seen(album.photos, embeddings)
+        album = seen.with_highlights(album)
         ballots = cast_ballots(album.photos, embeddings, weights)
-        album = locate(classify(album, ballots, weights, hints, self._class_name))
-        picker = Picker(album.events, embeddings, ballots, weights)
-        cast = casting.cast(album.photos, album.photos if options.viewer else picker.shortlist(options.key_photos))
+        album = recognise(album, words, seen, ballots, weights)
+
+        # Who is in it, and its key photos.
+        picker = Picker(album, embeddings, ballots, weights, seen.upright)
+        cast = casting.cast(album.photos, casting.photos_to_search(album.photos, picker.shortlist(options.key_photos)))
         album = replace(album, events=tuple(picker.pick(options.key_photos, cast)))
+        album = with_people(album, cast)
 
-        # The keywords come from drafts, which also get their say in the class.
+        # Drafts are a second witness to the subjects and the class, and give the captions their keywords.
         drafts = draft_captions(album, embeddings, models)
+        seen.confirm(subjects_in_drafts(drafts))
+        album = with_subjects(seen.with_highlights(album), seen)
         ballots |= cast_ballots(list(drafts), embeddings, weights, drafts)
-        album = classify(album, ballots, weights, hints, self._class_name)
-        labels = label_things(album.photos, embeddings, weights)
-        evidence = gather_evidence(album, drafts, embeddings, ballots, labels, weights, options, models)
-
+        album = recognise(album, words, seen, ballots, weights)
+        evidence = gather_evidence(album, drafts, embeddings, ballots, weights, models)
         album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
-        album = replace(album, cover=choose_cover(album), themes=themes_of(album.photos, labels))
-        album = with_people(replace(album, things=score_things(album, evidence)), cast)
+        album = replace(with_caption_words(album, drafts), cover=choose_cover(album))
+
         if self._tagger:
             from album_caption.learn.tags.album import learned_tags
 
             album = replace(album, learned_tags=learned_tags(album, self._tagger, models))
         return album
 
-    def _gather_despite_losses(self, album: Album, embeddings: Embeddings, casting: Casting) -> Album:
+    def _gather_despite_losses(
+        self, album: Album, words: OwnersWords, embeddings: Embeddings, casting: Casting
+    ) -> Album:
         """Start again without any photo that can no longer be read when its turn to be captioned comes."""
         while album.events:
             try:
-                return self._gather(album, embeddings, casting)
+                return self._gather(album, words, embeddings, casting)
             except VanishedError as error:
                 album = album.without(error.photo, error.reason)
         raise no_photos(album.folder, list(album.skipped))

@@ -97,7 +97,7 @@ class Writer:
                 within,
                 self._run.options,
                 self._run.indexes,
-                partial(photo_tags, told, captions),
+                partial(photo_tags, told),
                 has_albums_below,
             )
             yield from self._run.write(job, kind)

@@ -129,7 +129,7 @@ def test_warnings_are_given_once_on_a_first_and_on_a_cached_run(tmp_path):
         assert ["no camera is called leica" in note for note in listener.notes] == [True]
 
 
-@pytest.mark.parametrize(("name", "start"), [("test_drive", "Test drive"), ("tmp_housing", "Tmp housing")])
+@pytest.mark.parametrize(("name", "start"), [("test_drive", "Test drive"), ("tmp_housing", "TMP housing")])
 def test_a_folder_that_only_starts_like_a_temporary_one_keeps_its_title(tmp_path, name, start):
     assert describe(wedding(tmp_path / name)).title.startswith(start)
 

@@ -55,11 +55,12 @@ def find_events(
     from album_caption.describing import Task, list_album
     from album_caption.events.split import split_events
     from album_caption.hiding.withholding import read_shown
+    from album_caption.owner_words.folder_dates import dated_by_folders
     from album_caption.places.locate import locate
 
     folder = Path(folder)
     found, settings = list_album(Task(folder), combine(options, fields), session)
     shown = read_shown(folder, found, settings, session.cache, session.progress, metadata_only=True)
-    events = split_events(shown.photos, settings.gap_seconds)
+    events = split_events(dated_by_folders(shown.photos, folder), settings.gap_seconds)
     skipped = sorted(shown.skipped, key=lambda item: item.file)
     return locate(Album(folder, tuple(events), tuple(skipped), shown.hidden_files, settings))

@@ -5,21 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from album_caption.album import Album, Event
+from album_caption.album import Album, Event, KeyPhoto
 from album_caption.captions.generation import DRAFT, generate
 from album_caption.captions.keywords import Evidence, weigh_keywords
 from album_caption.captions.neighbours import neighbours
-from album_caption.captions.selection import ALBUM_WORDS, rank, requests_for
-from album_caption.classes.things import ThingLabel, misnamed, thing_vectors
+from album_caption.captions.selection import rank, requests_for
+from album_caption.captions.subject_words import confirmed_lemmas, misnamed, nouns_for
+from album_caption.classes.things import thing_vectors
 from album_caption.classes.vote import Ballots, share_for
 from album_caption.classes.weights import Weights, word_prompt
 from album_caption.errors import AlbumError, UnreadableError
 from album_caption.language.english.lexicon import lemma, split_words, telling_lemmas
+from album_caption.language.english.sentence import ALBUM_WORDS
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.models.protocol import Models, text_vectors
 from album_caption.models.requests import CaptionJob, Request, Sentence
 from album_caption.options import AlbumOptions
 from album_caption.photo import Photo
+from album_caption.subjects.seen import Seen
 
 FITS = 0.3
 """The share of a photo's own vote, for the class or one that it includes, from which it fits the occasion."""
@@ -40,35 +43,46 @@ def _neighbourhoods(album: Album, embeddings: Embeddings) -> dict[Photo, dict[Ph
     return {key.photo: neighbours(event, key.photo, embeddings) for event in album.events for key in event.key_photos}
 
 
+def with_subjects(album: Album, seen: Seen) -> Album:
+    """Give each key photo the subjects that it surely shows, and its landmark."""
+    landmarks = {file: place for place in reversed(album.landmarks) for file in place.basis.photos}
+    events = []
+    for event in album.events:
+        keys = [replace(k, subjects=seen.subjects(k.photo), landmark=landmarks.get(k.file)) for k in event.key_photos]
+        events.append(replace(event, key_photos=tuple(keys)))
+    return replace(album, events=tuple(events))
+
+
 def gather_evidence(
     album: Album,
     drafts: Mapping[Photo, str],
     embeddings: Embeddings,
     ballots: Ballots,
-    sightings: Mapping[Photo, ThingLabel],
     weights: Weights,
-    options: AlbumOptions,
     models: Models,
 ) -> dict[Photo, Evidence]:
-    events, around = album.events, _neighbourhoods(album, embeddings)
+    """What is known of each key photo when its words are chosen."""
+    around = _neighbourhoods(album, embeddings)
     vectors = thing_vectors(weights) | dict(weights.vectors)
-    unknown = [prompt for prompt in map(word_prompt, owners_words(options)) if prompt not in vectors]
+    unknown = [prompt for prompt in map(word_prompt, owners_words(album.options)) if prompt not in vectors]
     vectors |= dict(zip(unknown, text_vectors(unknown, models), strict=True))
 
-    def evidence(photo: Photo, class_name: str) -> Evidence:
+    def evidence(key: KeyPhoto, class_name: str) -> Evidence:
+        photo, ballot = key.photo, ballots[key.photo]
         return Evidence(
             draft=drafts[photo],
             neighbours=[(drafts[other], nearness) for other, nearness in around[photo].items()],
             album_class=weights.classes.get(class_name),
-            fits_class=share_for(class_name, ballots[photo], weights, or_included=True) >= FITS,
-            name_words=_name_words(class_name) if share_for(class_name, ballots[photo], weights) >= SHOWS else (),
-            rival_words=_rival_words(class_name, weights) | misnamed(drafts[photo], sightings.get(photo)),
-            sighted=sightings[photo].word if photo in sightings else None,
-            look=np.subtract(vectors_of([photo], embeddings)[0], weights.centre),
+            fits_class=share_for(class_name, ballot, weights, or_included=True) >= FITS,
+            name_words=_name_words(class_name) if share_for(class_name, ballot, weights) >= SHOWS else (),
+            rival_words=_rival_words(class_name, weights) | misnamed(drafts[photo], key.subjects),
+            subjects=nouns_for(key),
+            confirmed=confirmed_lemmas(key),
+            embedding=np.subtract(vectors_of([photo], embeddings)[0], weights.centre),
             vectors=vectors,
         )
 
-    return {key.photo: evidence(key.photo, event.vote.name) for event in events for key in event.key_photos}
+    return {key.photo: evidence(key, event.vote.name) for event in album.events for key in event.key_photos}
 
 
 def caption_key_photos(

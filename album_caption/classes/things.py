@@ -1,13 +1,12 @@
 """Which of the weights' listed things a photo shows. The encoder tells a wombat from a ferret; drafts may not."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from album_caption.classes.weights import Weights, word_prompt
-from album_caption.language.english.lexicon import content_lemmas, thing_word
+from album_caption.language.english.lexicon import thing_word
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.photo import Photo
 from album_caption.photos.prefetch import chunks
@@ -60,19 +59,3 @@ def label_things(photos: Sequence[Photo], embeddings: Embeddings, weights: Weigh
                 )
                 sightings[photo] = ThingLabel(phrase, is_certain, groups.get(weights.things[phrase], frozenset()))
     return sightings
-
-
-def themes_of(photos: Sequence[Photo], sightings: dict[Photo, ThingLabel]) -> tuple[str, ...]:
-    """The things that these photos keep showing, commonest first."""
-    counts: Counter[str] = Counter()
-    for sighting in filter(None, map(sightings.get, photos)):
-        counts[sighting.phrase] += 1 + sighting.is_certain
-    return tuple(phrase for phrase, n in counts.most_common() if n >= max(THEME_PHOTOS, THEME_SHARE * len(photos)))
-
-
-def misnamed(draft: str, sighting: ThingLabel | None) -> frozenset[str]:
-    """The draft's wrong words for the thing that the photo shows."""
-    said = set(content_lemmas(draft))
-    return (
-        frozenset() if not sighting or said.issuperset(content_lemmas(sighting.word)) else sighting.mistaken_for & said
-    )

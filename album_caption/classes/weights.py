@@ -5,7 +5,6 @@ import tomllib
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
@@ -70,15 +69,9 @@ class Weights:
     """The direction from dull photos to appealing ones."""
     vote: str = "zero-shot"
 
-    def class_named(self, name: str) -> str:
-        """Find the class that the user means, however they typed it."""
-        names = {plain_name(known): known for known in (*self.classes, UNKNOWN)}
-        if plain_name(name) in names:
-            return names[plain_name(name)]
-        hint = f"the classes are {', '.join(self.classes)}"
-        if close := get_close_matches(plain_name(name), names, 1):
-            hint = f"did you mean {names[close[0]]}?"
-        raise AlbumError(f"there is no class {name!r}; {hint}")
+    def class_named(self, name: str) -> str | None:
+        """The class that the user means, however they typed it. None if it is none of these."""
+        return next((known for known in (*self.classes, UNKNOWN) if plain_name(known) == plain_name(name)), None)
 
 
 def plain_name(name: str) -> str:

@@ -41,7 +41,10 @@ KeyPhotos = Annotated[
 Tags = Annotated[int | None, Option(metavar="N", help="The most tags. By default 10.", rich_help_panel=TEXT)]
 Hashtags = Annotated[bool, Option("--hashtags", help="Print the tags ready to paste.", rich_help_panel=TEXT)]
 ClassName = Annotated[
-    str | None, Option("--class", metavar="NAME", help="Say what kind of album it is.", rich_help_panel=TEXT)
+    str | None, Option("--class", metavar="WORD", help="Say what the occasion is, in any word.", rich_help_panel=TEXT)
+]
+Context = Annotated[
+    str | None, Option(metavar="TEXT", help="What you know of the album, for the text to use.", rich_help_panel=TEXT)
 ]
 Keywords = Annotated[
     list[str] | None,
@@ -87,6 +90,7 @@ def describe(
     tags: Tags = None,
     hashtags: Hashtags = False,
     class_name: ClassName = None,
+    context: Context = None,
     keywords: Keywords = None,
     boost: Boost = None,
     templates: Templates = None,
@@ -116,7 +120,7 @@ def describe(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
-        cluster=cluster, tagger=tagger,
+        cluster=cluster, tagger=tagger, context=context,
     )  # fmt: skip
     session = flags.session()
     writer = Writer(

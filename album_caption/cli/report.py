@@ -8,12 +8,15 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from album_caption.album import UNKNOWN, Album, Event, KeyPhoto, Vote
+from album_caption.album import Album, Event, KeyPhoto, Vote, facts_of
 from album_caption.cli.terminal import console, count, printable
 from album_caption.language.english.places import place_names
+from album_caption.photo import Precision
 from album_caption.story.hashtags import as_hashtags
 
 TWINS_LISTED = 5
+FILES_LISTED = 3
+_LAYOUTS = {Precision.TIME: "%Y-%m-%d %H:%M", Precision.DAY: "%Y-%m-%d", Precision.MONTH: "%Y-%m", Precision.YEAR: "%Y"}
 
 
 def print_album(album: Album, *, explain: bool, hashtags: bool = False) -> None:
@@ -45,30 +48,35 @@ def _album(album: Album, explain: bool, hashtags: bool) -> Iterator[RenderableTy
         album.folder,
         count(len(album.photos), "photo"),
         count(len(album.events), "event"),
-        _class(album.vote),
     )
     yield _text(album.title, "bold")
     yield _text(" · ".join(map(str, facts)), "dim")
     if explain:
         yield _text(_votes(album.vote), "dim")
-    yield from ("", _text(album.description))
+        yield from (_text(line, "dim") for line in _facts(album))
+    if album.description:
+        yield from ("", _text(album.description))
     if album.tags and hashtags:
         yield from ("", _text(as_hashtags(album.tags), "cyan"))
     elif album.tags:
         yield from ("", Text.assemble(("Tags: ", "dim"), _text(", ".join(album.tags), "cyan")))
     for number, event in enumerate(album.events, 1):
-        heading = (f"{number}. {_when(event)}", count(len(event.photos), "photo"), _class(event.vote))
-        yield from ("", _text(" · ".join(heading), "bold"))
+        heading = [_when(event), count(len(event.photos), "photo")]
         if len(album.events) > 1:
+            heading.insert(0, f"{number}. {event.title}")
+        yield from ("", _text(" · ".join(heading), "bold"))
+        if len(album.events) > 1 and event.description:
             yield _indented(_text(event.description))
         if explain:
             gap = f"pauses over {event.gap / 3600:.3g} h end an event here" if event.gap else "no times to cut at"
             yield _indented(_text(f"{gap}; {_votes(event.vote)}", "dim"))
+        if explain and len(album.events) > 1:
+            yield from (_indented(_text(line, "dim")) for line in _facts(event))
         table = Table.grid(padding=(0, 2))
         table.add_column(style="green", overflow="fold", max_width=36)
         for key in event.key_photos:
             unnamed = (key.faces or 0) - len(key.people)
-            notes = [name for name in key.people if not key.caption.startswith(name)]
+            notes = [name for name in key.people if name not in key.caption]
             notes += [count(unnamed, "other face" if key.people else "face")] * (unnamed > 0)
             notes += ["cover"] * (key.file == album.cover)
             table.add_row(
@@ -106,12 +114,16 @@ def _skipped(album: Album) -> Iterator[RenderableType]:
 def _when(event: Event) -> str:
     if not (event.start and event.end):
         return "undated"
-    start, end = (f"{time:%Y-%m-%d %H:%M}"[: 10 if event.has_days_only else None] for time in (event.start, event.end))
+    start, end = (f"{time:{_LAYOUTS[event.precision or Precision.TIME]}}" for time in (event.start, event.end))
     return start if start == end else f"{start} to {end.removeprefix(start[:11])}"
 
 
-def _class(vote: Vote) -> str:
-    return f"{vote.name} {vote.confidence:.0%}" if vote.name != UNKNOWN else "class unknown"
+def _facts(part: Album | Event) -> Iterator[str]:
+    for kind, value, basis in facts_of(part):
+        files = ", ".join(basis.photos[:FILES_LISTED])
+        if len(basis.photos) > FILES_LISTED:
+            files += f" and {len(basis.photos) - FILES_LISTED} more"
+        yield f"{kind}: {value} ({basis.source}, {basis.confidence:.0%}{': ' if files else ''}{files})"
 
 
 def _votes(vote: Vote) -> str:

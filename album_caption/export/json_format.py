@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from album_caption.album import Album, Event, KeyPhoto, Vote
+from album_caption.album import Album, Event, KeyPhoto, Vote, facts_of
 from album_caption.language.english.places import place_names
 from album_caption.ownership import BLANK
 from album_caption.photo import Photo, Precision, Stamp
@@ -21,13 +21,16 @@ def album_json(album: Album, *, explain: bool = False) -> Json:
         "tags": list(album.tags),
         "class": _vote(album.vote, explain),
         "place": place_names(album.places) or None,
+        **_facts(album, explain),
         "cover": album.cover,
         "people": list(album.people),
         "events": [
             _event(event)
             | {
                 "class": _vote(event.vote, explain),
+                "title": event.title,
                 "description": event.description,
+                **_facts(event, explain),
                 "key_photos": [_key_photo(key, explain) for key in event.key_photos],
             }
             | ({"gap_seconds": event.gap} if explain else {})
@@ -78,8 +81,26 @@ def _event(event: Event) -> Json:
         "start": _time(event.start, event),
         "end": _time(event.end, event),
         "place": place_names(event.places) or None,
+        "country": _country(event),
+        "precision": event.precision,
         "photos": [photo.file for photo in event.photos],
     }
+
+
+def _facts(part: Album | Event, explain: bool) -> Json:
+    named: Json = {
+        "country": _country(part),
+        "occasion": part.occasion.tag if part.occasion else None,
+        "landmarks": [place.name for place in part.landmarks],
+        "highlights": [highlight.tag for highlight in part.highlights],
+    }
+    if explain:
+        named["facts"] = [{"kind": kind, "value": value, **asdict(basis)} for kind, value, basis in facts_of(part)]
+    return named
+
+
+def _country(part: Album | Event) -> str | None:
+    return part.countries[0].country if len(part.countries) == 1 else None
 
 
 def _key_photo(key: KeyPhoto, explain: bool) -> Json:

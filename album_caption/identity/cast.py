@@ -23,6 +23,8 @@ from album_caption.progress import Progress
 Who = str | int
 """A name, or else a number that means one person within one album."""
 
+CENSUS_PHOTOS = 24
+"""How many photos that `people scan` has not seen are searched, evenly spread, for who recurs."""
 COMPANION_PHOTOS = 2
 COMPANION = 0.5
 """What someone who is in all of the viewer's photos means, where the viewer means 1."""
@@ -75,6 +77,16 @@ class Casting:
             self._viewer = match_name(viewer, known_names)
             if self._viewer not in listed:
                 faces.require()
+
+    def photos_to_search(self, photos: Sequence[Photo], shortlist: Sequence[Photo]) -> list[Photo]:
+        """Where to look for faces. To tell who recurs, named people are looked for beyond the likely key photos."""
+        if self._viewer:
+            return list(photos)
+        if not (self._uses_faces and self._names):
+            return list(shortlist)
+        scanned = _stored(photos)
+        others = [photo for photo in photos if photo not in scanned]
+        return list(dict.fromkeys([*shortlist, *scanned, *others[:: 1 + len(others) // CENSUS_PHOTOS]]))
 
     def cast(self, photos: Sequence[Photo], searched: Sequence[Photo]) -> Cast:
         """Faces are looked for in `searched`, and encoded only if there is a viewer or a name to look for."""

@@ -2,21 +2,24 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 
-from album_caption.album import Event, Merit
+from album_caption.album import Album, Event, Merit
 from album_caption.classes.vote import CENTRING, Ballots, share_for
 from album_caption.classes.weights import Weights, word_prompt
-from album_caption.identity.cast import Cast, Figure
+from album_caption.identity.cast import Cast, Figure, Who
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.photo import Photo
 from album_caption.photos.prefetch import chunks
 
 CLEAR_FACE = 0.08
 """A face this wide, as a share of the photo, shows its person as well as any larger one."""
+HALF_WORTH_RANK = 6
+"""The rank at which a highlight is worth half of the first."""
 APPEAL_RANGE = 0.032
 """In cosine: four standard deviations of appeal within one of the tuning albums."""
 WELL_LIT = (0.25, 0.75)
@@ -44,13 +47,28 @@ def own_merits(event: Event, embeddings: Embeddings, ballots: Ballots, weights: 
     return merits
 
 
-def with_people(merit: Merit, figures: Sequence[Figure], cast: Cast) -> Merit:
+def with_people(merit: Merit, figures: Sequence[Figure], cast: Cast, centre: Set[Who]) -> Merit:
     """Faces get full marks when together they fill a twentieth of the photo."""
     if not figures:
         return merit
     area = sum(figure.box.width * figure.box.height for figure in figures if figure.box)
     strangeness = math.prod(1 - cast.affinity.get(figure.who or "", 0) * clarity(figure) for figure in figures)
-    return replace(merit, people=round(min(1.0, math.sqrt(20 * area)), 3), viewer=round(1 - strangeness, 3))
+    together = (len(centre & {figure.who for figure in figures}) / len(centre)) ** 2 if centre else 0.0
+    people = round(min(1.0, math.sqrt(20 * area)), 3)
+    return replace(merit, people=people, viewer=round(1 - strangeness, 3), together=together)
+
+
+def highlights_by_photo(album: Album) -> dict[str, dict[str, float]]:
+    """By file: the landmarks and highlights that it shows, each with a worth that falls with its rank."""
+    shown: dict[str, dict[str, float]] = defaultdict(dict)
+    parts: list[Album | Event] = [*album.events, album]
+    for part in parts:
+        ranked = [(place.name, place.basis) for place in part.landmarks]
+        ranked += [(highlight.tag, highlight.basis) for highlight in part.highlights]
+        for rank, (name, basis) in enumerate(ranked):
+            for file in basis.photos:
+                shown[file][name] = max(shown[file].get(name, 0), 1 / (1 + rank / HALF_WORTH_RANK))
+    return shown
 
 
 def clarity(figure: Figure) -> float:

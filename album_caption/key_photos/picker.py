@@ -2,25 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 import numpy as np
 
-from album_caption.album import Event, KeyPhoto, Merit
+from album_caption.album import Album, Event, KeyPhoto, Merit
 from album_caption.classes.vote import Ballots
 from album_caption.classes.weights import Weights
 from album_caption.identity.cast import Cast, Who
-from album_caption.key_photos.merits import clarity, own_merits, paperwork, with_people
+from album_caption.identity.main_people import centre_of
+from album_caption.key_photos.merits import clarity, highlights_by_photo, own_merits, paperwork, with_people
 from album_caption.key_photos.takes import DUPLICATE, Takes
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.photo import Photo
 
 PARTS = {
-    "typical": 1.0, "novel": 0.9, "moment": 0.5, "cast": 0.8,
+    "typical": 1.0, "novel": 0.9, "moment": 0.5, "cast": 0.8, "highlight": 1.5,
     "appealing": 1.6, "telling": 0.4, "sharp": 1.0, "exposed": 1.5, "people": 0.35, "liked": 1.6, "viewer": 3.5,
+    "upright": 2.0, "together": 1.2,
 }  # fmt: skip
-"""What each part of a Merit counts for. The first four shrink as other photos are picked."""
+"""What each part of a Merit counts for. The first five shrink as other photos are picked."""
 DIFFERENT = 0.75
 """The cosine under which two photos are wholly different; higher in an event whose photos are all alike."""
 UNRELATED = 0.6
@@ -29,6 +31,8 @@ SAME, ITSELF = 0.999, 0.2
 """A photo stands for itself too, but counts this little, and not at all if it is a stray."""
 SAMPLE = 300
 """The most photos of an event that its candidates are compared with."""
+TOLD = 0.4
+"""What a highlight still counts for once a key photo shows it."""
 SHORTLIST = 2
 """Faces are looked for in this many photos for each key photo."""
 VIEWERS_PULL = 8
@@ -46,12 +50,21 @@ def score(merit: Merit) -> float:
 
 
 class Picker:
-    def __init__(self, events: Sequence[Event], embeddings: Embeddings, ballots: Ballots, weights: Weights) -> None:
+    def __init__(
+        self, album: Album, embeddings: Embeddings, ballots: Ballots, weights: Weights, upright: Mapping[Photo, float]
+    ) -> None:
+        """`upright` has the probability that each photo is the right way up."""
+        events = album.events
         self.events, self.embeddings = events, embeddings
         self.photos = [photo for event in events for photo in event.photos]
         self.event_of = np.repeat(np.arange(len(events)), [len(event.photos) for event in events])
         self.takes = Takes(self.photos, embeddings)
         self.merits = [merit for event in events for merit in own_merits(event, embeddings, ballots, weights).values()]
+        self.merits = [
+            replace(merit, upright=round(upright[photo], 3))
+            for merit, photo in zip(self.merits, self.photos, strict=True)
+        ]
+        self.highlights = highlights_by_photo(album)
         papers = paperwork(self.photos, embeddings, ballots, weights)
         self.is_paper = np.array([photo in papers for photo in self.photos])
         self.pins = [index for index, photo in enumerate(self.photos) if photo.metadata.pinned]
@@ -95,8 +108,10 @@ class _Choice:
     def __init__(self, picker: Picker, cast: Cast) -> None:
         self._picker, self._vectors, self._event_of = picker, picker.takes.vectors, picker.event_of
         figures = [cast.figures.get(photo, ()) for photo in picker.photos]
+        centre = centre_of(picker.photos, cast)
         self.picked: dict[int, Merit] = {}
-        self.merits = {i: with_people(merit, figures[i], cast) for i, merit in enumerate(picker.merits)}
+        self._told: set[str] = set()
+        self.merits = {i: with_people(merit, figures[i], cast, centre) for i, merit in enumerate(picker.merits)}
         self._own = np.array([score(merit) for merit in self.merits.values()])
         self._is_free = np.ones(len(figures), dtype=bool)
         self._is_listed = np.array([photo in cast.searched or photo in cast.figures for photo in picker.photos])
@@ -129,12 +144,18 @@ class _Choice:
 
     def take(self, index: int, merit: Merit) -> None:
         self.picked[index] = merit
+        self._told.update(self._picker.highlights.get(self._picker.photos[index].file, ()))
         self._counts[self._event_of[index]] += 1
         self._is_free &= ~self._picker.takes.of(index)
         self._nearest = np.maximum(self._nearest, self._vectors @ self._vectors[index])
         self._covered = np.maximum(self._covered, self._nearest)
         for who in self._shown[index]:
             self._missing.pop(who, None)
+
+    def _news(self, index: int) -> float:
+        """The worth of the best highlight that this photo shows, which is less if an earlier pick shows it too."""
+        shown = self._picker.highlights.get(self._picker.photos[index].file, {})
+        return max((worth * (TOLD if name in self._told else 1) for name, worth in shown.items()), default=0.0)
 
     def _leader(self, candidates: np.ndarray, event: int) -> tuple[int, dict[str, float]]:
         members = np.flatnonzero(self._event_of == event)
@@ -151,6 +172,7 @@ class _Choice:
         apart = np.abs(candidates[:, None] - np.array(picks)).min(1, initial=len(members))
         gains = {
             "moment": np.minimum(1, apart * (len(picks) + 2) / len(members)),
+            "highlight": np.array([self._news(index) for index in candidates]),
             "typical": typical / typical.max(),
             "novel": np.clip((DUPLICATE - self._nearest[candidates]) / (DUPLICATE - different), 0, 1),
             "cast": np.minimum(1, [sum(self._missing.get(who, 0) * clear for who, clear in seen) for seen in people]),

@@ -1,18 +1,115 @@
-"""Giving an album and each of its events its places."""
+"""Giving an album and each of its events its places and landmarks: the owner's word, then GPS, then the pixels."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from album_caption.album import Album
-from album_caption.facts import Place
-from album_caption.photo import Photo
+from album_caption.facts import Basis, Place, PlaceKind, Source
+from album_caption.photo import Photo, TypedPlace
+from album_caption.places.countries import country_of, country_place
+from album_caption.places.flights import taken_in_flight
+from album_caption.places.gazetteer import to_points
+from album_caption.places.lookup import find_places
 from album_caption.places.naming import name_places
 
+TYPED_SHARE = 0.6
+"""The share of the located photos that must have one typed place for it to be their event's."""
+AGREEING_KM = 150
+"""A town that the owner names is where the photos were taken if they were this near it."""
 
-def locate(album: Album) -> Album:
-    events = tuple(replace(event, places=places_of(event.photos)) for event in album.events)
-    return replace(album, events=events, places=places_of(album.photos))
+
+def locate(album: Album, owners: Sequence[Place] = (), pictured: Sequence[Place] = ()) -> Album:
+    """`owners` are the places that the owner's words name, and `pictured` those that landmarks establish."""
+    grounded = set(_on_the_ground(album.photos))
+
+    def found(photos: Sequence[Photo]) -> tuple[Place, ...]:
+        files = {photo.file for photo in photos}
+        shown = tuple(place for place in pictured if not files.isdisjoint(place.basis.photos))
+        return places_of([photo for photo in photos if photo in grounded]) or shown
+
+    places = _with_owners(found(album.photos), owners)
+    events = []
+    for event in album.events:
+        # An event without evidence of its own is where the whole album is.
+        inherited = places if len(places) == 1 and not album.is_collection and _lacks_position(event.photos) else ()
+        own = places if len(album.events) == 1 else found(event.photos) or inherited
+        events.append(replace(event, places=own, countries=_countries(own)))
+    return replace(album, events=tuple(events), places=places, countries=_countries(places))
 
 
 def places_of(photos: Sequence[Photo]) -> tuple[Place, ...]:
-    return name_places([photo.metadata.position for photo in photos if photo.metadata.position])
+    """What the photos' own metadata says: a place that was typed into it, or else their positions."""
+    located = [photo for photo in photos if photo.metadata.position or photo.metadata.typed_place]
+    placed = [photo for photo in photos if photo.metadata.position]
+    positions = [photo.metadata.position for photo in placed if photo.metadata.position]
+    typed = [photo for photo in located if photo.metadata.typed_place]
+    if typed and len(typed) >= TYPED_SHARE * len(located) and (place := _typed(typed, positions)):
+        return (place,)
+    basis = Basis(Source.METADATA, 1.0, tuple(photo.file for photo in placed))
+    return tuple(replace(place, basis=basis) for place in name_places(positions))
+
+
+def _countries(places: Sequence[Place]) -> tuple[Place, ...]:
+    basis = {place.country: place.basis for place in places if place.country}
+    return tuple(replace(country_place(code), basis=basis[code]) for code in basis)
+
+
+def _on_the_ground(photos: Sequence[Photo]) -> list[Photo]:
+    positions = [photo.metadata.position for photo in photos]
+    if not any(positions):
+        return list(photos)
+    altitudes = [photo.metadata.altitude for photo in photos]
+    flying = taken_in_flight(positions, altitudes, [None if photo.has_day_only else photo.instant for photo in photos])
+    return [photo for photo, is_flying in zip(photos, flying, strict=True) if not is_flying]
+
+
+def _lacks_position(photos: Sequence[Photo]) -> bool:
+    return not any(photo.metadata.position for photo in photos)
+
+
+def _typed(photos: Sequence[Photo], positions: Sequence[tuple[float, float]]) -> Place | None:
+    """The smallest place that nearly all these photos have typed into them."""
+    records = [photo.metadata.typed_place or TypedPlace() for photo in photos]
+    levels = (
+        (PlaceKind.TOWN, [record.city or record.location for record in records]),
+        (PlaceKind.REGION, [record.state for record in records]),
+        (PlaceKind.COUNTRY, [record.country for record in records]),
+    )
+    for kind, names in levels:
+        name, count = Counter(names).most_common(1)[0]
+        if not name or count < TYPED_SHARE * len(photos):
+            continue
+        index = names.index(name)
+        position = photos[index].metadata.position
+        # A country alone says less than the positions do.
+        if kind is not PlaceKind.TOWN and positions:
+            return None
+        known = [place for place, _, _ in find_places(f"{name}, {records[index].country or ''}", positions)]
+        place = next((place for place in known if place.name == name), Place(name, kind))
+        country = (position and country_of(position)) or next((each.country for each in known if each.country), None)
+        basis = Basis(Source.OWNER, 1.0, tuple(photo.file for photo in photos))
+        return replace(place, country=country or None, position=position or place.position, basis=basis)
+    return None
+
+
+def _with_owners(found: tuple[Place, ...], owners: Sequence[Place]) -> tuple[Place, ...]:
+    """The owner's places, unless the evidence says the same more exactly, or GPS contradicts them."""
+    if not owners or not found:
+        return tuple(owners) or found
+    if found[0].basis.source is Source.PIXELS and not any(_agree(own, place) for own in owners for place in found):
+        return tuple(owners)
+    agreeing = tuple(own for own in owners if any(_agree(own, place) for place in found))
+    is_vaguer = all(own.kind is PlaceKind.COUNTRY for own in agreeing) and len(found) == 1
+    return found if not agreeing or is_vaguer or set(found) == set(agreeing) else agreeing
+
+
+def _agree(one: Place, other: Place) -> bool:
+    if one.name == other.name:
+        return True
+    if one.kind is PlaceKind.TOWN and one.position and other.position and other.kind is PlaceKind.TOWN:
+        points = to_points(np.array([one.position, other.position]))
+        return bool(np.linalg.norm(points[0] - points[1]) <= AGREEING_KM)
+    return one.country is not None and one.country == other.country

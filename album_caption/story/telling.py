@@ -8,6 +8,7 @@ from album_caption.story.audience import OWNER, Audience
 from album_caption.story.corrections import corrected, corrections_of
 from album_caption.story.plan import plan_story
 from album_caption.story.redaction import redact, redact_album
+from album_caption.story.tags import final_tags
 
 
 def tell(album: Album, audience: Audience = OWNER) -> Album:
@@ -15,6 +16,6 @@ def tell(album: Album, audience: Audience = OWNER) -> Album:
     if not album.options.names:
         audience = replace(audience, withholds_people=True, people=frozenset(album.known_names))
     story = redact(plan_story(album, corrections_of(album)), audience)
-    ours = wording.render(story)
+    ours = wording.render(story, final_tags(story.tags, story.learned_tags, album.options.tags))
     told = redact_album(album, audience).with_text(corrected(ours, story.corrections))
     return replace(told, worded=ours)

@@ -6,7 +6,20 @@ from functools import cache
 from album_caption.bundled import RESOURCES
 
 FOLDER = RESOURCES / "subjects"
-KINDS = ("occasion", "activity", "setting", "food", "drink", "animal", "plant", "vehicle", "object", "sky", "plain")
+KINDS = (
+    "occasion",
+    "activity",
+    "setting",
+    "food",
+    "drink",
+    "animal",
+    "plant",
+    "vehicle",
+    "object",
+    "sky",
+    "detail",
+    "plain",
+)
 PROMPT_ENDINGS = {"food": ", a type of food", "drink": ", a drink", "plant": ", a type of plant"}
 """Without these, a bare word such as "holly" or "mochi" matches people and pets too."""
 INDENT = 2

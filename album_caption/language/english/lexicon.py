@@ -68,7 +68,6 @@ ING_NOUNS = frozenset(
 )
 """Words in -ing that captions nearly always use as nouns."""
 
-_UNCOUNTED = words("halloween soccer baseball basketball volleyball hockey golf")
 _PROPER = {word.lower(): word for word in CAPITALISED}
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -137,22 +136,6 @@ def inflections(word: str) -> tuple[str, ...]:
     if not known and last not in _PROPER and not last.endswith("s"):
         spellings.append(f"{last}s")
     return tuple(dict.fromkeys(spelled(" ".join([*before, form])) for form in spellings))
-
-
-def plural(title: str) -> str:
-    """ "Nature trips" and "Weddings", but "Christmas" and "Tennis"."""
-    from lemminflect import getAllInflections
-
-    last = title.split()[-1]
-    is_countable = last.lower() in ING_NOUNS or not (last.endswith(("s", "ing")) or last.lower() in _UNCOUNTED)
-    forms = getAllInflections(last, "NOUN").get("NNS", ()) if is_countable else ()
-    return title.removesuffix(last) + next((form for form in forms if form != last), last)
-
-
-def participle(verb: str) -> str:
-    from lemminflect import getAllInflections
-
-    return str(getAllInflections(readings(verb)["VERB"][0], "VERB").get("VBG", (verb,))[0])
 
 
 def spelled(text: str) -> str:

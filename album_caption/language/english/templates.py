@@ -1,50 +1,79 @@
-"""The Jinja templates that word titles and descriptions."""
+"""The user's own Jinja templates for titles and descriptions."""
 
 import re
 import tomllib
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from album_caption.bundled import RESOURCES
+from album_caption.album import Text
 from album_caption.errors import AlbumError, first_line
 from album_caption.files import read_text
+from album_caption.language.english import dates
+from album_caption.language.english.grammar import series
 from album_caption.language.english.lexicon import spelled, upper_first
+from album_caption.language.english.places import place_name, where
+from album_caption.language.english.subjects import item_phrase
+from album_caption.narrative import Passage, Story
+
+NAMES = ("title", "description", "event")
 
 
 class Templates:
-    """The bundled templates, with those in the user's file in their place."""
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path) -> None:
         self._path = path
         # An album's own settings can name the file, and an album may come from anyone.
         jinja = SandboxedEnvironment(undefined=StrictUndefined)
         jinja.filters |= {"series": series, "uncapitalize": lambda text: spelled(text.lower())}
-        sources = tomllib.loads((RESOURCES / "templates.toml").read_text(encoding="utf-8"))
         try:
-            own = tomllib.loads(read_text(path)) if path else {}
-            if wrong := [name for name, text in own.items() if name not in sources or not isinstance(text, str)]:
-                raise AlbumError(f"{path}: {wrong[0]} is not a text for one of {', '.join(sources)}")
-            self._templates = {name: jinja.from_string(text) for name, text in (sources | own).items()}
+            sources = tomllib.loads(read_text(path))
+            for name, source in sources.items():
+                if name not in NAMES or not isinstance(source, str):
+                    raise AlbumError(f"{path}: {name} is not a text for one of {', '.join(NAMES)}")
+            self._templates = {name: jinja.from_string(source) for name, source in sources.items()}
         except (tomllib.TOMLDecodeError, TemplateError) as error:
             raise AlbumError(f"{path} is not a valid templates file: {first_line(error)}") from error
 
-    def render(self, template: str, **values: object) -> str:
+    def reword(self, text: Text, story: Story) -> Text:
+        """Our text, with each part that the file has a template for worded by that."""
+        events = {}
+        for event in story.events:
+            events[event.id] = self._render("event", text.event_descriptions[event.id], event, story)
+        return replace(
+            text,
+            title=self._render("title", text.title, story.whole, story) or text.title,
+            description=self._render("description", text.description, story.whole, story),
+            event_descriptions=events,
+        )
+
+    def _render(self, name: str, ours: str, passage: Passage, story: Story) -> str:
+        if name not in self._templates:
+            return ours
+        values = _values(passage, story, is_title=name == "title")
         try:
-            text = self._templates[template].render(values)
+            text = self._templates[name].render(values, text=ours)
         except Exception as error:  # A user's template is a small program, and can fail as any can.
-            raise AlbumError(f"{self._path}: the template {template} failed: {first_line(error)}") from error
+            raise AlbumError(f"{self._path}: the template {name} failed: {first_line(error)}") from error
         return upper_first(re.sub(r" (?=[,.:](?: |$))", "", " ".join(text.split())))
 
 
-def series(phrases: Sequence[str]) -> str:
-    """A list in a sentence. Phrases that hold "and" or commas themselves need clearer joints."""
-    if len(phrases) < 2:
-        return "".join(phrases)
-    is_tangled = any(" and " in phrase or "," in phrase for phrase in phrases)
-    if len(phrases) == 2:
-        return (", as well as " if is_tangled else " and ").join(phrases)
-    joint = "; " if any("," in phrase for phrase in phrases) else ", "
-    return f"{joint.join(phrases[:-1])}{joint}and {phrases[-1]}"
+def _values(passage: Passage, story: Story, *, is_title: bool) -> dict[str, object]:
+    """resources/templates.toml says what each is."""
+    span, when = passage.span, ""
+    if span and is_title:
+        when = dates.title_span(span)
+    elif span:
+        when = dates.sentence_span(span)
+    return {
+        "name": story.name.text if story.name else "",
+        "what": passage.occasion.title if passage.occasion else "",
+        "occasion": passage.occasion.phrase if passage.occasion else "",
+        "where": where(passage.places),
+        "when": when,
+        "who": list(story.main_people if is_title else story.people),
+        "photos": passage.photos,
+        "events": len(story.events),
+        "scenes": [*map(place_name, passage.landmarks), *map(item_phrase, passage.items)],
+    }

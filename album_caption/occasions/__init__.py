@@ -1,0 +1,1 @@
+"""What an album is about, from the owner, the calendar, its subjects and its class."""

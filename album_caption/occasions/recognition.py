@@ -1,0 +1,54 @@
+"""Recognising what an album is: its class by the vote, and its occasion."""
+
+from dataclasses import replace
+
+from album_caption.album import UNKNOWN, Album
+from album_caption.classes.classify import classify
+from album_caption.classes.hints import hinted_classes
+from album_caption.classes.vote import Ballots
+from album_caption.classes.weights import Weights
+from album_caption.facts import Basis, Occasion, Source
+from album_caption.occasions.choice import occasion_of, of_class, with_occasions
+from album_caption.owner_words.cues import find_cues
+from album_caption.owner_words.reading import OwnersWords
+from album_caption.subjects.seen import Seen
+from album_caption.subjects.vocabulary import load_vocabulary
+
+
+def recognise(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
+    """The album and its events with their classes and occasions."""
+    if album.options.class_name:
+        name, occasion = _given(album.options.class_name, weights)
+        album = classify(album, ballots, weights, given=name)
+        events = tuple(replace(event, occasion=occasion) for event in album.events)
+        return replace(album, occasion=occasion, events=events)
+
+    subjects = [words.subject] if words.subject else [load_vocabulary()[t.tag] for t in seen.topics(album.photos)[:1]]
+    hints = [
+        *hinted_classes(words.name.text if words.name else None, weights),
+        *(subject.album_class for subject in subjects),
+    ]
+    album = classify(album, ballots, weights, hints)
+    if not words.subject:
+        return with_occasions(album, None, seen, weights)
+    # The owner's word beats the vote: a festival that has no class here is not the class that it resembles.
+    if words.subject.kind == "occasion" and not _is_learned(album.vote.name, weights):
+        name = words.subject.album_class if words.subject.album_class in weights.classes else UNKNOWN
+        album = classify(album, ballots, weights, hints, given=name) if name != album.vote.name else album
+    return with_occasions(album, occasion_of(words.subject, Basis(Source.OWNER)), seen, weights)
+
+
+def _is_learned(name: str, weights: Weights) -> bool:
+    return name in weights.classes and weights.classes[name].is_learned
+
+
+def _given(word: str, weights: Weights) -> tuple[str, Occasion | None]:
+    """The class and the occasion that the value of `--class` means. Any word will do."""
+    basis = Basis(Source.OWNER)
+    if name := weights.class_named(word):
+        return name, of_class(name, weights, basis)
+    word = " ".join(word.replace("_", " ").split())
+    for cue in find_cues(word):
+        if cue.subject.title and cue.end - cue.start == len(word):
+            return word, occasion_of(cue.subject, basis)
+    return word, Occasion(word, word[:1].upper() + word[1:], word, basis)

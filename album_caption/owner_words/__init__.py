@@ -1,0 +1,1 @@
+"""What the owner has already told us, in the names of folders and files, in captions and in options."""

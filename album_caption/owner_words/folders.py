@@ -1,0 +1,12 @@
+"""The folders whose names may say something about an album."""
+
+from pathlib import Path
+
+PARENTS = 2
+"""Enough for "2019/Italy/Day 3". Further up, names are about the disk and not the photos."""
+
+
+def named_folders(album: Path) -> list[Path]:
+    """The album's folder and the nearest ones above it, but never the home folder or any above that."""
+    folder, home = album.resolve(), Path.home()
+    return [path for path in (folder, *folder.parents[:PARENTS]) if not home.is_relative_to(path)]

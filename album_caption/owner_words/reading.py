@@ -1,0 +1,118 @@
+"""Reading an album's name, places and occasion from what its owner wrote."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from album_caption.facts import Basis, Name, Place, Source
+from album_caption.language.english.folder_name import meaningful_name, says_more, with_capitals
+from album_caption.owner_words.cues import Cue, find_cues
+from album_caption.owner_words.folders import named_folders
+from album_caption.photo import Photo
+from album_caption.photos.album_notes import read_album_notes
+from album_caption.places.lookup import find_places
+from album_caption.subjects.vocabulary import KINDS, Subject
+
+RECURRING_SHARE = 0.3
+"""Words in the names or captions of this share of the photos are about the album, and not about one photo."""
+MOST_TEXTS = 40
+"""How many of the photos' own captions are read, evenly spread."""
+MOST_PLACES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class OwnersWords:
+    name: Name | None = None
+    context: str | None = None
+    subject: Subject | None = None
+    """What they say that the album is about."""
+    places: tuple[Place, ...] = ()
+
+
+def read_owners_words(folder: Path, photos: Sequence[Photo], context: str | None, *, is_whole: bool) -> OwnersWords:
+    """What the owner says of these photos. Unless they are the folder's whole album, its name is not theirs."""
+    near = [photo.metadata.position for photo in photos if photo.metadata.position]
+    name, texts = None, [context]
+    if not is_whole:
+        subfolder, count = Counter(photo.file.rpartition("/")[0] for photo in photos).most_common(1)[0]
+        # The subfolder that holds a trip is named for it. The folder that holds all the trips is not.
+        if subfolder and count == len(photos):
+            texts.append(meaningful_name(folder / subfolder))
+    else:
+        notes = read_album_notes(folder)
+        own_name = notes.title or (None if notes.has_automatic_name else meaningful_name(folder))
+        name = _name(own_name, near, is_typed=bool(notes.title)) if own_name else None
+        texts += [own_name, notes.description, *map(meaningful_name, named_folders(folder)[1:])]
+        context = context or notes.description
+
+    # The nearest source that names one has the word.
+    subject, places = None, list[Place]()
+    for text in filter(None, texts):
+        subject = subject or _main_subject(find_cues(text))
+        places = places or [place for place, _, _ in find_places(text, near)]
+    for of_photos in _photos_texts(photos):
+        subject = subject or _recurring_subject(of_photos, len(photos))
+        places = places or _recurring_places(of_photos, len(photos), near)
+    sure = dict.fromkeys(replace(place, basis=Basis(Source.OWNER)) for place in places)
+    return OwnersWords(name, context, subject, tuple(sure)[:MOST_PLACES])
+
+
+def _name(text: str, near: Sequence[tuple[float, float]], *, is_typed: bool) -> Name | None:
+    """The name with its capitals restored, or None if a title of its occasion and place says all that it does."""
+    places, cues = find_places(text, near), find_cues(text)
+    known = [(start, end, place.name) for place, start, end in places]
+    for cue in cues:
+        if not any(start < cue.end and cue.start < end for start, end, _ in known):
+            known.append((cue.start, cue.end, _spelling(text[cue.start : cue.end], cue.subject)))
+    has_occasion, place_names = _main_subject(cues) is not None, tuple(place.name for place, _, _ in places)
+    if is_typed:
+        return Name(text, has_occasion, place_names, is_typed=True)
+    rest, restored = text, text
+    for start, end, spelling in sorted(known, reverse=True):
+        rest = f"{rest[:start]} {rest[end:]}"
+        restored = restored[:start] + spelling + restored[end:]
+    if says_more(rest) or len(cues) > has_occasion:
+        return Name(with_capitals(restored, is_slug=text[1:].islower()), has_occasion, place_names)
+    return None
+
+
+def _spelling(typed: str, subject: Subject) -> str:
+    return subject.tag if typed.casefold() == subject.tag.casefold() and not subject.tag.islower() else typed
+
+
+def _main_subject(cues: Sequence[Cue]) -> Subject | None:
+    """An occasion before an activity, and that before a setting: "beach wedding" is a wedding."""
+    subjects = [cue.subject for cue in cues if cue.subject.title]
+    return min(subjects, key=lambda subject: KINDS.index(subject.kind), default=None)
+
+
+def _photos_texts(photos: Sequence[Photo]) -> Iterator[Counter[str]]:
+    """The photos' captions, and then their files' names, each with how many photos it stands for."""
+    step = 1 + len(photos) // MOST_TEXTS
+    captions, names = Counter[str](), Counter[str]()
+    for photo in photos[::step]:
+        captions[" ".join(photo.metadata.captions)[:300]] += step
+        names[" ".join(re.findall(r"[^\W\d_]{2,}", photo.path.stem))] += step
+    yield from (captions, names)
+
+
+def _recurring_subject(texts: Counter[str], photos: int) -> Subject | None:
+    uses = Counter[Subject]()
+    for text, count in texts.items():
+        # One photo's caption says what it shows, so only an occasion holds for the album.
+        uses.update({cue.subject: count for cue in find_cues(text) if cue.subject.kind == "occasion"})
+    return next((subject for subject, n in uses.most_common(1) if subject.title and _recurs(n, photos)), None)
+
+
+def _recurring_places(texts: Counter[str], photos: int, near: Sequence[tuple[float, float]]) -> list[Place]:
+    uses = Counter[Place]()
+    for text, count in texts.items():
+        if text:
+            uses.update({place: count for place, _, _ in find_places(text, near)})
+    return [place for place, count in uses.items() if _recurs(count, photos)]
+
+
+def _recurs(count: int, photos: int) -> bool:
+    return count >= max(2, RECURRING_SHARE * photos)

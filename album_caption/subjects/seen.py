@@ -1,0 +1,76 @@
+"""What an album's photos show, detected once and then asked about by photo, event or album."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from album_caption.album import Album
+from album_caption.facts import Basis, Highlight, Source
+from album_caption.models.embeddings import Embeddings, vectors_of
+from album_caption.photo import Photo
+from album_caption.subjects import highlights
+from album_caption.subjects.detection import Detection, detect_subjects, load_detector
+from album_caption.subjects.qualities import light_of, uprightness
+from album_caption.subjects.vocabulary import lineage, load_vocabulary
+
+MOST_HIGHLIGHTS = 12
+MORNING = range(3, 12)
+SURE = 0.8
+"""The confidence from which one photo can be said to show a subject."""
+HALF_SEEN, WITNESSED = 0.1, 0.93
+"""The share among its rivals that a subject needs when a caption names it, and the confidence in it then."""
+
+
+class Seen:
+    def __init__(self, photos: Sequence[Photo], embeddings: Embeddings) -> None:
+        vectors = vectors_of(photos, embeddings)
+        self._embeddings = embeddings
+        self._detections = dict(zip(photos, detect_subjects(vectors), strict=True))
+        for photo in photos:
+            # The pixels cannot tell a sunrise from a sunset.
+            if photo.taken and not photo.has_day_only and photo.taken.hour in MORNING:
+                self._detections[photo] = tuple(each for each in self._detections[photo] if each.tag != "sunset")
+        self.upright = dict(zip(photos, uprightness(vectors).tolist(), strict=True))
+        """The probability that each photo is the right way up."""
+
+    def confirm(self, named: Mapping[Photo, Sequence[str]]) -> None:
+        """Take the captioner as a second witness: a subject that it names counts if the encoder half sees it too."""
+        detector = load_detector()
+        shares = detector.rival_shares(detector.cosines(vectors_of(list(named), self._embeddings)))
+        for (photo, tags), row in zip(named.items(), shares, strict=True):
+            found = {each.tag: each.confidence for each in self._detections[photo]}
+            for tag in tags:
+                is_implied = any(tag in lineage(other)[1:] for other in found)
+                if not is_implied and tag in detector.columns and row[detector.columns[tag]] >= HALF_SEEN:
+                    found[tag] = max(WITNESSED, found.get(tag, 0))
+            self._detections[photo] = tuple(
+                Detection(tag, found[tag]) for tag in sorted(found, key=lambda t: -found[t])
+            )
+
+    def subjects(self, photo: Photo) -> tuple[str, ...]:
+        """The tags of what the photo surely shows, the surest first."""
+        sure = (found.tag for found in self._detections[photo] if found.confidence >= SURE)
+        return tuple(tag for tag in sure if load_vocabulary()[tag].kind != "plain")
+
+    def highlights(self, photos: Sequence[Photo]) -> tuple[Highlight, ...]:
+        found = highlights.find_highlights([self._detections[photo] for photo in photos])
+        return _as_facts(found[:MOST_HIGHLIGHTS], photos)
+
+    def topics(self, photos: Sequence[Photo]) -> tuple[Highlight, ...]:
+        """What these photos as a whole may be about, the likeliest first."""
+        detections = [self._detections[photo] for photo in photos]
+        return _as_facts(highlights.find_topic(vectors_of(photos, self._embeddings), detections), photos)
+
+    def with_highlights(self, album: Album) -> Album:
+        events = []
+        for event in album.events:
+            light = light_of(vectors_of(event.photos, self._embeddings))
+            events.append(replace(event, highlights=self.highlights(event.photos), light=light))
+        return replace(album, events=tuple(events), highlights=self.highlights(album.photos))
+
+
+def _as_facts(found: Sequence[highlights.Highlight], photos: Sequence[Photo]) -> tuple[Highlight, ...]:
+    facts = []
+    for each in found:
+        files = tuple(photos[index].file for index in each.photos)
+        facts.append(Highlight(each.tag, Basis(Source.PIXELS, round(float(each.confidence), 3), files)))
+    return tuple(facts)
