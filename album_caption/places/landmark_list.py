@@ -7,7 +7,7 @@ from pathlib import Path
 from album_caption.bundled import RESOURCES
 
 FOLDER = RESOURCES / "landmarks"
-KINDS = ("sight", "park", "mountain", "lake", "island")
+KINDS = ("sight", "beach", "park", "mountain", "lake", "island")
 ARTICLE = "the "
 AREA = " (area)"
 

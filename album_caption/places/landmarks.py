@@ -23,7 +23,7 @@ from album_caption.vectors import unit
 
 EMBEDDINGS = FOLDER / "embeddings.npz"
 
-SIGHT_KM = {"sight": 3, "lake": 30, "park": 30, "island": 40, "mountain": 50}
+SIGHT_KM = {"sight": 3, "beach": 3, "lake": 30, "park": 30, "island": 40, "mountain": 50}
 """From how far each kind of landmark is photographed."""
 CITY_PARK_KM = 3
 BORROWED_KM = 10
@@ -42,7 +42,7 @@ MAX_NEARBY_LAG = 0.01
 MIN_LEAD = 0.005
 """A photo is evidence of a place from this lead over generic scenes and all other places."""
 ENOUGH_SUPPORT = 0.06
-"""The sum of leads that establishes a place."""
+"""The sum of leads that establishes a place. No wrong place of a tuning album came above 0.04."""
 MAX_LEAD = 0.05
 """One photo counts for no more, so that it never establishes a place alone: it may show a poster or a replica."""
 REPEAT_WEIGHTS = (1.0, 0.5, 0.25)
@@ -135,7 +135,7 @@ def find_landmarks(
     support = _weigh_support(candidates, vectors, witness or {})
     by_landmark = defaultdict(list)
     for candidate in candidates:
-        if candidate.has_position or (support[candidate.row] >= ENOUGH_SUPPORT and candidate.score >= MIN_SCORE):
+        if candidate.has_position or (support[candidate.row] >= ENOUGH_SUPPORT and _is_clear(candidate)):
             by_landmark[candidate.row].append(candidate)
 
     sightings = []
@@ -277,8 +277,14 @@ def _distinct_views(candidates: list[_Candidate], vectors: np.ndarray, most: int
     return views
 
 
+def _is_clear(candidate: _Candidate) -> bool:
+    """Whether the photo shows the landmark plainly enough to name it, once the place is known."""
+    # The pixels tell which coast a beach is on, but not which of that coast's many beaches it is.
+    return candidate.score >= MIN_SCORE and _load_index().landmarks[candidate.row].kind != "beach"
+
+
 def _is_near_miss(candidate: _Candidate) -> bool:
-    return not candidate.has_position and candidate.lead >= NEAR_MISS_LEAD and candidate.score >= MIN_SCORE
+    return not candidate.has_position and candidate.lead >= NEAR_MISS_LEAD and _is_clear(candidate)
 
 
 def _names(caption: str, landmark: Landmark) -> bool:

@@ -150,6 +150,12 @@ def test_with_gps_one_photo_is_enough_and_gives_no_place_of_its_own(album):
     assert place_from_landmarks(sightings) == []
 
 
+def test_a_beach_is_named_only_with_gps(album):
+    vectors = album("Bondi Beach", "Bondi Beach", "Manly Beach")
+    assert pixels_alone(vectors) == []
+    assert names(find_landmarks(vectors[:1], [(-33.89, 151.27)])) == ["Bondi Beach"]
+
+
 def test_with_gps_a_far_landmark_is_never_named(album):
     vectors = album("Eiffel Tower", "Eiffel Tower", "Louvre")
     assert find_landmarks(vectors, [(0.0, 0.0)] * 3) == []
