@@ -16,7 +16,7 @@ Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
 def inspect(paths: Paths, *, exclude: Sequence[str] = (), session: Session = SHARED) -> Iterator[Photo | Skipped]:
-    """What is read from each file, and from each photo under each folder. Loads no model."""
+    """Yield what is read from each file, and from each photo under each folder. Loads no model."""
     return read_paths(paths, exclude, session, metadata_only=True)
 
 
@@ -37,7 +37,7 @@ def read_paths(
 def caption(
     paths: Paths, options: Options | None = None, *, session: Session = SHARED, **fields: Any
 ) -> Iterator[Caption | Skipped]:
-    """One plain caption for each file, and for each photo under each folder, as soon as it is ready."""
+    """Yield one plain caption for each file, and for each photo under each folder, as soon as it is ready."""
     from album_caption.captions.generation import plain_captions
 
     chosen = combine(options, fields)
@@ -51,7 +51,7 @@ def caption(
 def find_events(
     folder: str | PathLike[str], options: Options | None = None, *, session: Session = SHARED, **fields: Any
 ) -> Album:
-    """An album with its trips, events and places but no text, from metadata alone. Loads no model."""
+    """Return an album with its trips, events and places but no text, from metadata alone. Loads no model."""
     from album_caption.describing import Task, list_album
     from album_caption.events.split import split_events
     from album_caption.hiding.withholding import read_shown

@@ -13,7 +13,7 @@ PHOTO_SECONDS, TRIP_SECONDS = 0.07, 1.0
 
 
 def library_warning(folder: Path, photos: Sequence[Photo], gap: float | None) -> str | None:
-    """What to tell the user before the long wait, if the folder looks like a library."""
+    """Return what to tell the user before the long wait, if the folder looks like a library."""
     times = [photo.taken for photo in photos if photo.taken]
     if len(photos) < LIBRARY_PHOTOS or (times and (max(times) - min(times)).days < LIBRARY_DAYS):
         return None

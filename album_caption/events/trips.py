@@ -14,6 +14,7 @@ DAY, WEEK = 86400, 7 * 86400
 TRIP_PAUSE = 5 * DAY
 """A pause that ends a trip even if no photo shows the way home."""
 AWAY_KM = 80
+CELL_KM = 10
 HOME_WEEKS, HOME_SHARE = 5, 0.33
 """Home is a place photographed in at least this many weeks, and this share of all weeks with a position."""
 LONGEST_TRIP = 45 * DAY
@@ -35,18 +36,22 @@ def instants_of(photos: Sequence[Photo]) -> np.ndarray:
 
 
 def points_of(photos: Sequence[Photo]) -> np.ndarray:
-    """Each photo's position in space, or NaN."""
-    return to_points(np.array([photo.metadata.position or (np.nan, np.nan) for photo in photos]).reshape(-1, 2))
+    """Return each photo's position in space, in kilometres, or NaN."""
+    positions = [photo.metadata.position or (np.nan, np.nan) for photo in photos]
+    return to_points(np.array(positions).reshape(-1, 2))
 
 
 def stretches(photos: list[Photo]) -> Iterator[Stretch]:
-    """Dated photos, in order, as consecutive stretches."""
+    """Cut dated photos, in order, into consecutive stretches."""
+    if not photos:
+        return
     instants, points = instants_of(photos), points_of(photos)
     home = home_of(instants, points)
     is_daily = _is_daily(instants)
-    usual = float(np.median(list(Counter(_days(photos)).values()))) if photos else 0
+    usual = float(np.median(list(Counter(_days(photos)).values())))
     cuts = [0, *(np.flatnonzero(np.diff(instants) > TRIP_PAUSE) + 1), len(photos)]
-    for part in (slice(start, end) for start, end in pairwise(cuts) if end > start):
+    for start, end in pairwise(cuts):
+        part = slice(start, end)
         is_placed = ~np.isnan(points[part, 0])
         if home is not None and is_placed.any():
             away = _away(instants[part], np.linalg.norm(points[part] - home, axis=1))
@@ -59,20 +64,22 @@ def stretches(photos: list[Photo]) -> Iterator[Stretch]:
 
 
 def home_of(instants: np.ndarray, points: np.ndarray) -> np.ndarray | None:
+    """Return the point around which photos were taken in the most weeks, if those are enough to make it home."""
     is_placed = ~np.isnan(points[:, 0])
     weeks, points = (instants[is_placed] // WEEK).astype(int), points[is_placed]
     weeks_by_cell: dict[tuple[int, ...], set[int]] = defaultdict(set)
-    for cell, week in zip((points // 10).astype(int).tolist(), weeks.tolist(), strict=True):
+    for cell, week in zip((points // CELL_KM).astype(int).tolist(), weeks.tolist(), strict=True):
         weeks_by_cell[tuple(cell)].add(week)
     if not weeks_by_cell:
         return None
-    centre = (np.array(max(sorted(weeks_by_cell), key=lambda cell: len(weeks_by_cell[cell]))) + 0.5) * 10
+    most_visited = max(sorted(weeks_by_cell), key=lambda cell: len(weeks_by_cell[cell]))
+    centre = (np.array(most_visited) + 0.5) * CELL_KM
     weeks_there = len(set(weeks[np.linalg.norm(points - centre, axis=1) < AWAY_KM]))
     return centre if weeks_there >= max(HOME_WEEKS, HOME_SHARE * len(set(weeks))) else None
 
 
 def _away(instants: np.ndarray, km: np.ndarray) -> np.ndarray:
-    """A photo without a position is where the one nearest in time was."""
+    """Return whether each photo is far from home. One without a position is where the nearest in time was."""
     is_placed = ~np.isnan(km)
     away, times = km[is_placed] > AWAY_KM, instants[is_placed]
     # One photo unlike both its neighbours, hours from each, is a stale fix or someone else's photo.
@@ -92,7 +99,7 @@ def _days(photos: Sequence[Photo]) -> list[int]:
 
 
 def _busy(days: list[int], usual: float) -> np.ndarray:
-    """Runs of at least two busy days, which may have one quiet day between them."""
+    """Return whether each photo is in a run of at least two busy days, which may have a quiet day between them."""
     counts = Counter(days)
     busy = {day for day, count in counts.items() if count >= BUSY_DAY * usual}
     busy |= {day + 1 for day in busy if day + 2 in busy}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from album_caption.errors import UnreadableError
 from album_caption.photos.export_names import is_automatic_name, is_untitled
+from album_caption.photos.parsing import one_line
 from album_caption.photos.sidecar_files import parse_json, read_sidecar
 from album_caption.photos.sidecars import Sidecars, cached_lister, has_album_file_name
 
@@ -27,10 +28,10 @@ def read_album_notes(folder: Path) -> AlbumNotes:
         record = _album_record(path)
         if record is None:
             continue
-        title = _text(record["title"])
+        title = one_line(record["title"])
         if title and is_untitled(title):
             title = None
-        return AlbumNotes(title, _text(record.get("description")), is_automatic)
+        return AlbumNotes(title, one_line(record.get("description")), is_automatic)
     return AlbumNotes(has_automatic_name=is_automatic)
 
 
@@ -46,10 +47,3 @@ def _album_record(path: Path) -> dict[str, object] | None:
     if has_album_file_name(path) or record.keys() <= _ALBUM_FIELDS:
         return record
     return None
-
-
-def _text(value: object) -> str | None:
-    if not isinstance(value, str):
-        return None
-    # JSON can spell half of a surrogate pair, which no file can hold.
-    return " ".join(value.encode(errors="ignore").decode().split()) or None

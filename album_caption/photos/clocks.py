@@ -24,8 +24,10 @@ def set_clocks(photos: Sequence[Photo], shifts: Mapping[str, float]) -> list[Pho
     given |= zones.offsets_from_gps(given)
     given |= zones.offsets_from_names(given)
     stamps = given | zones.localised(given)
-    stamps |= local_headers(given, stamps)
-    stamps |= zones.retold(stamps)
+    headers = local_headers(given, stamps)
+    from_utc = {photo for photo, stamp in given.items() if stamp.is_utc and photo not in headers}
+    stamps |= headers
+    stamps |= zones.retold(stamps, from_utc)
     borrowed = zones.borrowed_offsets(stamps)
 
     timed = []

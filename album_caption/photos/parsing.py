@@ -20,6 +20,7 @@ _FILLERS = (
     r"applemark|intel\(r\) jpeg.*|acd systems digital imaging",
     r'\{".*|[0-9a-z+/=]{32,}|(\w+ ?(=[^;]*|:[^;a-z]*|:[^; ]*);\s*){3}.*',  # Settings and codes.
 )
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _FILLER = re.compile("|".join(_FILLERS), re.IGNORECASE | re.DOTALL)
 
 
@@ -34,6 +35,13 @@ def captions(*texts: object) -> tuple[str, ...]:
         if text not in written and not _FILLER.fullmatch(text[:300]):
             written.append(text)
     return tuple(written)
+
+
+def one_line(text: object) -> str | None:
+    """Return a name or title without line breaks and control characters, or None if nothing is left."""
+    if not isinstance(text, str):
+        return None
+    return " ".join(_CONTROLS.sub(" ", text).split()) or None
 
 
 def decoded(text: object) -> str:
@@ -69,7 +77,7 @@ def altitude(metres: Any, is_below_sea: bool = False) -> float | None:
 
 def typed_place(location: str, city: str, state: str, country: str, country_code: str) -> TypedPlace | None:
     typed = (location, city, state, country, country_code.upper())
-    names = [" ".join(name.strip("\0").split()) or None for name in typed]
+    names = [one_line(name) for name in typed]
     return TypedPlace(*names) if any(names) else None
 
 

@@ -25,7 +25,7 @@ def cores() -> int:
 def prefetch(
     work: Callable[[T], R], items: Iterable[T], depth: int = DEPTH
 ) -> Iterator[Iterator[tuple[T, R | UnreadableError]]]:
-    """Each item with its result, in order. Work starts on entry, so it overlaps the loading of a model."""
+    """Give an iterator of each item with its result, in order. Work starts on entry, while a model may be loading."""
     remaining = iter(items)
 
     def attempt(item: T) -> tuple[T, R | UnreadableError]:

@@ -110,7 +110,8 @@ def _read_sidecar(path: Path) -> Reading:
     if extension(path.name) == "json":
         takeout = read_takeout(data, is_from_ente=path.parent.name.lower() == ENTE_FOLDER)
         return Reading(takeout.metadata, created=takeout.uploaded)
-    xmp = read_xmp(data, "sidecar")
+    # XML allows nothing before its declaration, but a blank line there is no reason to withhold a photo.
+    xmp = read_xmp(data.lstrip(), "sidecar")
     return Reading(xmp.metadata, created=xmp.created, ours=xmp.ours, saved_orientation=xmp.saved_orientation)
 
 

@@ -23,6 +23,9 @@ from album_caption.photos.merge import embedded_metadata
 from album_caption.photos.orientation import SIDEWAYS
 from album_caption.photos.xmp import read_embedded_xmp
 
+BLOCK_BYTES = 64 << 20
+"""glibc keeps freed blocks of up to 32 MB for the thread that used them, which would defeat the memory budget."""
+
 # Pillow's other readers are not for photos, and the one for EPS would start Ghostscript.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 _JXL_STARTS = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
@@ -36,6 +39,7 @@ def _prepare_pillow() -> None:
     pi_heif.register_heif_opener()
     if Image.MAX_IMAGE_PIXELS is not None:
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+    Image.core.set_block_size(BLOCK_BYTES)
     # What Pillow has to say of a damaged file is in the reason for skipping it.
     logging.getLogger("PIL").addHandler(logging.NullHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")

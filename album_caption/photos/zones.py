@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -105,8 +105,11 @@ def localised(stamps: Stamps) -> dict[Photo, Stamp]:
     return local
 
 
-def retold(stamps: Stamps) -> dict[Photo, Stamp]:
-    """Return new stamps for the photos of cameras whose offset is not that of the place, as when left on home time."""
+def retold(stamps: Stamps, from_utc: Collection[Photo]) -> dict[Photo, Stamp]:
+    """Return new stamps for the photos of cameras whose offset is not that of the place, as when left on home time.
+
+    The photos in `from_utc` know their instant for sure, whatever offset they were lent.
+    """
     zoned = {photo: stamp for photo, stamp in stamps.items() if stamp.offset is not None}
     if not zoned:
         return {}
@@ -128,6 +131,7 @@ def retold(stamps: Stamps) -> dict[Photo, Stamp]:
             if offset is not None and offset != zoned[photo].offset:
                 wrong[photo] = offset
         changed |= _corrected(wrong, zoned, witnesses)
+        changed |= {photo: _in_zone(zoned[photo], offset) for photo, offset in wrong.items() if photo in from_utc}
     return changed
 
 

@@ -62,6 +62,11 @@ def test_a_camera_left_on_home_time_is_told_in_the_time_of_the_place():
     assert order(PHONE + camera) == [("phone 0", 9), ("camera 1", 10), ("phone 2", 11), ("camera 7", 16)]
 
 
+def test_a_photo_in_utc_is_not_misled_by_a_camera_on_home_time():
+    sent = photo("sent", 8.1, source="takeout", is_utc=True)
+    assert order([*PHONE, photo("camera", 9, 1, camera="Fuji"), sent])[1:3] == [("camera", 10), ("sent", 10)]
+
+
 def test_a_camera_whose_time_was_set_but_not_its_zone_keeps_its_time():
     assert order([*PHONE, photo("camera", 1, 1, camera="Fuji")]) == [("phone 0", 9), ("camera", 10), ("phone 2", 11)]
 

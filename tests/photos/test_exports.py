@@ -85,7 +85,7 @@ def test_takeouts_trash_is_passed_over_in_any_language_but_only_in_a_takeout(tmp
 @pytest.mark.parametrize("name", ["metadata.json", "Metadaten.json", "元数据.json", "lýsigögn(1).json"])
 @pytest.mark.parametrize("is_nested", [False, True])
 def test_an_albums_title_and_description_are_read(tmp_path, name, is_nested):
-    record = {"title": "Nora's birthday", "description": "In the\nback room."}
+    record = {"title": "Nora's birthday", "description": "In the\nback room.\0"}
     (tmp_path / name).write_text(json.dumps({"albumData": record} if is_nested else record))
     assert read_album_notes(tmp_path) == AlbumNotes("Nora's birthday", "In the back room.")
 

@@ -45,7 +45,7 @@ def test_a_rating_does_not_take_a_photo_out_of_takeouts_trash(tmp_path):
         (".a.xmp.icloud", b"stub", True),
         ("a.xmp", b"", False),
         ("a.jpg.json", b" \r\n", False),
-        ("a.xmp", b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>', False),
+        ("a.xmp", b'\n<?xml version="1.0"?><x:xmpmeta xmlns:x="adobe:ns:meta/"/>', False),
     ],
 )
 def test_a_sidecar_that_cannot_be_read_marks_its_photo(tmp_path, name, content, is_fault):
