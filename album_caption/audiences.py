@@ -4,12 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from album_caption.album import Album
 from album_caption.errors import AlbumError
-from album_caption.facts import Place, Source
 from album_caption.options import Options
 from album_caption.photo import Photo
 from album_caption.photos.folder import read_album
@@ -54,7 +52,7 @@ class Audiences:
                     f"left out {', '.join(sorted({place.name for place in audience.places}))}, which may be your home; "
                     "say where you live with --home TOWN, or use --publish home to show every town"
                 )
-        return replace(audience, places=audience.places | _named_after_people(album, audience))
+        return audience
 
     def _read_library(self, roots: tuple[Path, ...], album: Album) -> None:
         """Learn names and home from all photos of the call, since one album's title may tell of another's people."""
@@ -91,12 +89,6 @@ class Audiences:
         if message not in self._noted:
             self._noted.add(message)
             self._session.progress.note(message)
-
-
-def _named_after_people(album: Album, audience: Audience) -> set[Place]:
-    """The places that were typed and hold a withheld name: "Ana's farm", or the Sydney of "Sydney at 5"."""
-    typed = [place for place in album.all_places if place.basis.source is Source.OWNER]
-    return {place for place in typed if audience.names_a_person(place.name)}
 
 
 def _folder_of(file: Path) -> str:

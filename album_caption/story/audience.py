@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from album_caption.facts import Place
-from album_caption.story.mentions import PeopleFinder, TownFinder
+from album_caption.facts import Place, Source
+from album_caption.story.mentions import PeopleFinder, TownFinder, without_plain_words
 
-# The albums of a library have the same people.
+# The albums of a library have the same people, and one of two sets of towns.
 _people_finder = lru_cache(maxsize=1)(PeopleFinder)
+_library_town_finder = lru_cache(maxsize=2)(TownFinder)
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,25 @@ class Audience:
     """The names of all places that may be home."""
     other_town_names: frozenset[str] = frozenset()
     """What those are called in other languages, and the districts and villages at them."""
+    library_towns: frozenset[str] = frozenset()
+    """While no home is known, the towns of the call's other photos. A folder of several albums may be named for one."""
     public_places: frozenset[str] = frozenset()
     """The names of the album's other places."""
     homes: tuple[tuple[float, float], ...] = ()
     """The positions of the known homes. The villages around them are recognised in a text."""
     may_be_home: Callable[[Place], bool] | None = field(default=None, compare=False)
-    """Judges a place that only a text names. None if no place is withheld."""
+    """Judges any place, also one that only a text names. None if no place is withheld."""
+
+    def may_know(self, place: Place) -> bool:
+        """Whether a place may be told as where photos were taken."""
+        # "Ana's farm", or the Sydney of "Sydney at 5".
+        if place.basis.source is Source.OWNER and self.names_a_person(place.name):
+            return False
+        return place not in self.places and not (self.may_be_home and self.may_be_home(place))
+
+    def may_read_caption(self, caption: str) -> bool:
+        """Whether a model's sentence is free of withheld names. It gives a name its capital, so "a rose" is no Rose."""
+        return self.may_read(without_plain_words(caption))
 
     def may_read(self, typed: str) -> bool:
         """Whether something that a person typed, such as a folder's name, is free of all withheld names."""
@@ -39,6 +53,8 @@ class Audience:
         if typed in self.public_places:
             return True
         if self.towns and self._town_finder.is_in(typed):
+            return False
+        if self.library_towns and _library_town_finder(self.library_towns, ()).is_in(typed):
             return False
         return not self._names_a_possible_home(typed)
 

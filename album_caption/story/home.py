@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -21,6 +21,7 @@ from album_caption.places.countries import zone_of
 from album_caption.places.lookup import names_of, towns_named
 from album_caption.places.sites import site_at, town_place
 from album_caption.places.table import Position, km_from, to_point, to_points
+from album_caption.spelling import fold
 from album_caption.story.audience import Audience
 
 TRAVEL = ("city_trip", "road_trip", "nature_trip", "architecture", "hiking", "camping", "beach", "ski", "cruise")
@@ -37,8 +38,10 @@ class Homes:
         self._named = [position for name in named for position in _locate(name)]
         self.learn(())
 
-    def learn(self, photos: Iterable[Photo]) -> None:
+    def learn(self, photos: Sequence[Photo]) -> None:
         """Learn from a library, hidden photos and all. Earlier ones are forgotten."""
+        self._library = photos
+        self._library_towns: dict[bool, frozenset[str]] = {}
         placed = [photo for photo in photos if photo.metadata.position and photo.instant is not None]
         positions = _positions(placed)
         instants, points = instants_of(placed), points_of(placed)
@@ -69,7 +72,12 @@ class Homes:
         private = [position for position in spots.values() if not self._is_away(position, is_travel)]
         towns, areas, other_names = _names_at([*private, *self._homes, *self._haunts])
         towns |= self._named_towns
-        may_be_home = partial(self._may_be_home, is_travel=is_travel, private_names=frozenset(towns | areas))
+        may_be_home = partial(
+            self._may_be_home,
+            is_travel=is_travel,
+            private_names=frozenset(towns | areas),
+            other_names=frozenset(map(fold, [*towns, *other_names])),
+        )
 
         withheld = frozenset(filter(may_be_home, album.all_places))
         for place in [*withheld, *filter(may_be_home, _typed_towns(unshown))]:
@@ -81,17 +89,41 @@ class Homes:
             places=withheld,
             towns=frozenset(towns),
             other_town_names=frozenset(other_names),
+            library_towns=self._towns_of_library(is_travel),
             public_places=frozenset(public),
             homes=tuple(self._homes),
             may_be_home=may_be_home,
         )
 
-    def _may_be_home(self, place: Place, is_travel: bool, private_names: frozenset[str]) -> bool:
-        # A country is too large to be a secret, and a landmark is in the pictures for all to see.
-        if place.kind is PlaceKind.COUNTRY or place.basis.source is Source.PIXELS:
+    def _towns_of_library(self, is_travel: bool) -> frozenset[str]:
+        """While no home is known, any town where the library's photos were taken may be it."""
+        if self.is_known:
+            return frozenset()
+        if is_travel not in self._library_towns:
+            spots = {_spot(position): position for position in _positions(self._library)}
+            sites = [site_at(position) for position in spots.values() if not self._is_away(position, is_travel)]
+            towns = {town_place(site.town).name for site in sites if site and site.town is not None}
+            self._library_towns[is_travel] = frozenset(towns)
+        return self._library_towns[is_travel]
+
+    def _may_be_home(
+        self, place: Place, is_travel: bool, private_names: frozenset[str], other_names: frozenset[str]
+    ) -> bool:
+        """`private_names` are those of the towns and areas at home, and `other_names` all of theirs, folded."""
+        # A country is too large to be a secret, unless it is called as its city is.
+        if place.kind is PlaceKind.COUNTRY and place.country:
+            return not all(self._is_away(city, is_travel) for city in _namesake_cities(place.name, place.country))
+        is_pictured = place.basis.source is Source.PIXELS
+        if is_pictured and place.kind is PlaceKind.LANDMARK:
             return False
         # The middle of a park or a region may be far from a home at its edge.
         if place.name in private_names:
+            return True
+        # A landmark is there for all to see, but "Birthday in Paris" would say of the other photos where they were.
+        if is_pictured and not self.is_known:
+            return False
+        # What was typed may disagree with the position that it was given.
+        if place.basis.source is Source.OWNER and fold(place.name) in other_names:
             return True
         positions = [place.position] if place.position else _towns_named(place.name)
         return not (positions and all(self._is_away(position, is_travel) for position in positions))
@@ -157,6 +189,17 @@ def _towns_named(name: str) -> list[Position]:
     for x, y, z in towns_named(name).tolist():
         positions.append((math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))))
     return positions
+
+
+@cache
+def _namesake_cities(name: str, country: str) -> list[Position]:
+    """Where a country has a town of its own name, as Singapore and Luxembourg do."""
+    cities = []
+    for position in _towns_named(name):
+        site = site_at(position)
+        if site and site.country == country and site.town is not None and town_place(site.town).name == name:
+            cities.append(position)
+    return cities
 
 
 def _is_travel(album: Album) -> bool:

@@ -109,6 +109,16 @@ def words_of(text: str) -> list[str]:
     return [_fold(word) for word in WORD.findall(text)]
 
 
+def without_plain_words(text: str) -> str:
+    """The text without its plain English in lower case, but for the little words that may lead up to a name."""
+
+    def kept(found: re.Match[str]) -> str:
+        word = found[0]
+        return "," if word not in FUNCTION_WORDS and word.islower() and is_ordinary(word) else word
+
+    return WORD.sub(kept, text)
+
+
 def is_ordinary(word: str) -> bool:
     """Whether a folded word is plain English. Christmas is, and so is not about Chris."""
     return word in FUNCTION_WORDS or word in _CALENDAR or spelled(word) != word or bool(readings(word))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from album_caption.album import Album, KeyPhoto
-from album_caption.facts import Name, Occasion, Place, Source, Tag, TagKind
+from album_caption.album import UNKNOWN, Album, KeyPhoto, Vote
+from album_caption.facts import Name, Occasion, Place, Tag, TagKind
 from album_caption.narrative import Corrections, Passage, Story
 from album_caption.story.audience import Audience
 from album_caption.subjects.vocabulary import load_vocabulary
@@ -35,8 +35,10 @@ def redact_album(album: Album, audience: Audience) -> Album:
         events.append(
             replace(
                 event,
+                vote=_vote(event.vote, audience),
                 occasion=_occasion(event.occasion, audience),
                 places=_places(event.places, audience),
+                countries=_places(event.countries, audience),
                 landmarks=_places(event.landmarks, audience),
                 key_photos=tuple(_key_photo(key, audience) for key in event.key_photos),
             )
@@ -46,9 +48,12 @@ def redact_album(album: Album, audience: Audience) -> Album:
         events=tuple(events),
         name=_name(album.name, audience),
         context=_typed(album.context, audience),
+        vote=_vote(album.vote, audience),
         occasion=_occasion(album.occasion, audience),
         places=_places(album.places, audience),
+        countries=_places(album.countries, audience),
         landmarks=_places(album.landmarks, audience),
+        learned_tags=_tags(album.learned_tags, audience),
         people=() if audience.withholds_people else album.people,
         main_people=() if audience.withholds_people else album.main_people,
     )
@@ -66,7 +71,14 @@ def _passage(passage: Passage, audience: Audience) -> Passage:
 
 
 def _key_photo(key: KeyPhoto, audience: Audience) -> KeyPhoto:
-    key = replace(key, landmark=_place(key.landmark, audience))
+    """The captioner reads signs and is steered by the owner's keywords, so it too can say a name."""
+    key = replace(
+        key,
+        landmark=_place(key.landmark, audience),
+        candidates=tuple(each for each in key.candidates if audience.may_read_caption(each.text)),
+        draft=key.draft if audience.may_read_caption(key.draft) else "",
+        keywords=tuple(each for each in key.keywords if audience.may_read_caption(each.word)),
+    )
     return replace(key, people=(), portrait_of=None) if audience.withholds_people else key
 
 
@@ -75,16 +87,24 @@ def _places(places: Sequence[Place], audience: Audience) -> tuple[Place, ...]:
 
 
 def _place(place: Place | None, audience: Audience) -> Place | None:
-    # A tour's stops are told without "near", so both forms count.
-    if place is None or place in audience.places or replace(place, is_near=not place.is_near) in audience.places:
-        return None
-    return place
+    return place if place and audience.may_know(place) else None
 
 
 def _occasion(occasion: Occasion | None, audience: Audience) -> Occasion | None:
-    """`--class` takes any word, and so may hold a name."""
-    is_typed = occasion and occasion.basis.source is Source.OWNER and occasion.tag not in load_vocabulary()
-    return None if occasion and is_typed and not audience.may_read(occasion.title) else occasion
+    """`--class` takes any word, and the owner's own classes have any name."""
+    if occasion is None:
+        return None
+    subject = load_vocabulary().get(occasion.tag)
+    is_ours = subject and (subject.title, subject.phrase) == (occasion.title, occasion.phrase)
+    if is_ours or all(map(audience.may_read, (occasion.tag, occasion.title, occasion.phrase))):
+        return occasion
+    return None
+
+
+def _vote(vote: Vote, audience: Audience) -> Vote:
+    """A page that explains itself lists the classes by name."""
+    shares = tuple((name, share) for name, share in vote.shares if audience.may_read(name))
+    return replace(vote, name=_typed(vote.name, audience) or UNKNOWN, shares=shares)
 
 
 def _name(name: Name | None, audience: Audience) -> Name | None:

@@ -14,7 +14,7 @@ from album_caption.story.tags import final_tags
 def tell(album: Album, audience: Audience = OWNER) -> Album:
     """The album with its text for this audience, and without the facts that are withheld from them."""
     if not album.options.names:
-        audience = replace(audience, withholds_people=True, people=frozenset(album.known_names))
+        audience = replace(audience, withholds_people=True, people=audience.people.union(album.known_names))
     story = redact(plan_story(album, corrections_of(album)), audience)
     ours = wording.render(story, final_tags(story.tags, story.learned_tags, album.options.tags))
     told = redact_album(album, audience).with_text(corrected(ours, story.corrections))

@@ -20,6 +20,7 @@ from tests.making import BERLIN, LISBON, PARIS, START, photo, save, xmp
 
 pytestmark = pytest.mark.usefixtures("fake")
 TYPED, SEEN = Basis(Source.OWNER), Basis(Source.PIXELS)
+LANDMARK = PlaceKind.LANDMARK
 HALLSTATT = (47.562, 13.649)
 
 
@@ -62,16 +63,24 @@ def tag(path, text):
         (Place("Cambridge", basis=TYPED), ["Lisbon"], True),
         (Place("The old farm", basis=TYPED), ["Lisbon"], False),
         (Place("France", PlaceKind.COUNTRY, "FR"), ["Paris"], True),
-        (Place("Eiffel Tower", position=PARIS, basis=SEEN), ["Paris"], True),
-        (Place("Eiffel Tower", position=PARIS), ["Paris"], False),
-        (Place("Tower of London", position=(51.508, -0.076), basis=SEEN), ["London"], True),
+        (Place("Eiffel Tower", LANDMARK, position=PARIS, basis=SEEN), ["Paris"], True),
+        (Place("Paris", position=PARIS, basis=SEEN), [], True),
+        (Place("Paris", position=PARIS, basis=SEEN), ["Lisbon"], True),
+        (Place("Paris", position=PARIS, basis=SEEN), ["Paris"], False),
+        (Place("Lisboa", position=PARIS, basis=TYPED), ["Lisbon"], False),
+        (Place("Singapore", PlaceKind.COUNTRY, "SG"), ["Singapore"], False),
+        (Place("Singapore", PlaceKind.COUNTRY, "SG"), [], False),
+        (Place("Singapore", PlaceKind.COUNTRY, "SG"), ["Paris"], True),
+        (Place("Mexico", PlaceKind.COUNTRY, "MX"), ["Mexico City"], True),
+        (Place("Eiffel Tower", LANDMARK, position=PARIS), ["Paris"], False),
+        (Place("Tower of London", LANDMARK, position=(51.508, -0.076), basis=SEEN), ["London"], True),
         (find_places("Tuscany")[0][0], ["Carrara"], False),
         (find_places("Tuscany")[0][0], ["Lisbon"], True),
     ],
 )
 def test_each_place_is_judged_by_its_own_position_and_basis(place, home, is_named):
     audience = audience_of(place, home=home)
-    assert (place not in audience.places, audience.may_read(place.name)) == (is_named, is_named)
+    assert (audience.may_know(place), audience.may_read(place.name)) == (is_named, is_named)
 
 
 @pytest.mark.parametrize("position", [HALLSTATT, (55.13, 14.92), (37.74, -119.59), (54.45, -3.1), (52.5, 13.42)])
@@ -109,7 +118,7 @@ def test_a_typed_place_that_is_also_a_persons_name_is_withheld(tmp_path):
     tag(save(tmp_path / "a.jpg", taken=START), "People|Sydney")
     sydney = Place("Sydney", position=(-33.87, 151.21), basis=TYPED)
     album = replace(describe(tmp_path), places=(sydney,))
-    assert Audiences(["home"], (), (), False, Session()).of(album, None).places == {sydney}
+    assert not Audiences(["home"], (), (), False, Session()).of(album, None).may_know(sydney)
 
 
 @pytest.mark.parametrize("home", ["Nowhereville Upon Nothing", "", "95,200"])
