@@ -8,6 +8,7 @@ from pathlib import Path
 
 from album_caption.album import Album
 from album_caption.errors import AlbumError
+from album_caption.library_secrets import Secrets, keep_secrets, secrets_above
 from album_caption.options import Options
 from album_caption.photo import Photo
 from album_caption.photos.folder import read_album
@@ -58,15 +59,20 @@ class Audiences:
         """Learn names and home from all photos of the call, since one album's title may tell of another's people."""
         if roots == self._roots_read:
             return
+        earlier = secrets_above(roots)
         self._roots_read, self._photos = roots, defaultdict(list)
+        photos_by_root = {root: self._photos_in(root, album) for root in roots}
         photos = []
-        for root in roots:
-            for photo in self._photos_in(root, album):
+        for root, own in photos_by_root.items():
+            for photo in own:
                 photos.append(photo)
                 for folder in {_folder_of(root / file) for file in (photo.file, *photo.twins)}:
                     self._photos[folder].append(photo)
-        self._names = self._names.union(names_in(photos))
-        self._homes.learn(photos)
+        self._names = self._names.union(names_in(photos), earlier.names)
+        self._homes.learn(photos, earlier.haunts)
+        for root, own in photos_by_root.items():
+            if any("/" in photo.file for photo in own):
+                keep_secrets(root, Secrets(frozenset(names_in(own)), self._homes.learned))
 
     def _photos_in(self, root: Path, album: Album) -> list[Photo]:
         with suppress(AlbumError):  # Describing it will say what is wrong.

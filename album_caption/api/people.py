@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from album_caption.album import Person
 from album_caption.api.photos import Paths, read_paths
 from album_caption.identity.database import delete_register, transaction
+from album_caption.library_secrets import erase_secrets
 from album_caption.options import MachineOptions
 from album_caption.photos.scan import check_folder
 from album_caption.session import SHARED, Session
@@ -84,12 +85,14 @@ def forget(*who: Who, session: Session = SHARED) -> None:
         for person in people:
             register.forget(person)
     session.cache.erase(*PERSONAL)
+    erase_secrets()
 
 
 def forget_all(*, session: Session = SHARED) -> None:
     """Erase the register, and every cached result that could hold a name or a face."""
     delete_register()
     session.cache.erase(*PERSONAL)
+    erase_secrets()
 
 
 def write_sheet(people: Sequence[Person], path: str | PathLike[str]) -> None:

@@ -17,6 +17,9 @@ from album_caption.export.writers import Format
 
 SHOWED_HIDDEN = "it showed a photo that is now hidden; repeat the call that wrote it"
 SHOWED_MISSING = "a photo that it showed was deleted or moved"
+STILL_SHOWS_HIDDEN = "a build of this gallery would publish a photo that is now hidden; repeat the call that wrote it"
+GALLERY_PAGES = ("index.md", "_index.md")
+"""The first stands in the ledger for a gallery that was written in place."""
 
 
 class Cleanup:
@@ -40,6 +43,10 @@ class Cleanup:
     def after(self, job: Job, kind: Format) -> Iterator[Outcome]:
         """Record a job's output, and remove those that it takes the place of."""
         album, out = job.album, self._options.out
+        if kind.is_gallery and not out:
+            page = job.target(GALLERY_PAGES[0])
+            self._written.add(real(page))
+            self._ledger.record(page, [album.folder / photo.file for photo in album.photos], is_under_out=False)
         if kind.is_per_photo and not (kind.is_published and out):
             return
         if not album.events:
@@ -107,6 +114,11 @@ class Cleanup:
             if real(output) in self._removed:
                 continue
             self._removed.add(real(output))
+            if output.name in GALLERY_PAGES:
+                # The program publishes the owner's own files, and without our page it would publish more of them.
+                if reason == SHOWED_HIDDEN and any(output.with_name(name).exists() for name in GALLERY_PAGES):
+                    yield Outcome(output.parent, "kept", STILL_SHOWS_HIDDEN)
+                continue
             is_gallery = os.path.isdir(output) and not output.is_symlink()  # noqa: PTH112
             edits = undo.gallery_removals(output) if is_gallery else [whole_files.removal(output)]
             outcomes = list(apply(edits, output.parent, dry_run=dry_run))

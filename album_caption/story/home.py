@@ -38,8 +38,11 @@ class Homes:
         self._named = [position for name in named for position in _locate(name)]
         self.learn(())
 
-    def learn(self, photos: Sequence[Photo]) -> None:
-        """Learn from a library, hidden photos and all. Earlier ones are forgotten."""
+    def learn(self, photos: Sequence[Photo], other_haunts: Iterable[Position] = ()) -> None:
+        """Learn from a library, hidden photos and all. Earlier ones are forgotten.
+
+        The towns at `other_haunts` are withheld too, but are no evidence for any other.
+        """
         self._library = photos
         self._library_towns: dict[bool, frozenset[str]] = {}
         placed = [photo for photo in photos if photo.metadata.position and photo.instant is not None]
@@ -55,7 +58,10 @@ class Homes:
         self._visit_points = to_points(np.array([spot for spot, _ in visits]).reshape(-1, 2))
         self._visit_weeks = np.array([week for _, week in visits])
         weeks_at = Counter(spot for spot, _ in visits)
-        self._haunts = [spot for spot, weeks in weeks_at.items() if weeks >= HOME_WEEKS]
+        haunts = [spot for spot, weeks in weeks_at.items() if weeks >= HOME_WEEKS]
+        self.learned = frozenset([*haunts, *self._homes[len(self._named) :]])
+        """Where these photos show that the owner lives or keeps going."""
+        self._haunts = self.learned.union(other_haunts)
 
     @property
     def is_known(self) -> bool:

@@ -49,7 +49,7 @@ def described(folder, captions=None, kind="birthday", title="Birthday", **fields
     """`captions` are by the files that are to be key photos. The text counts as typed by the caller."""
     captions = {"a.jpg": "A cake on a table."} if captions is None else captions
     album = locate(find_events(folder))
-    vote = Vote(kind, 0.9, ((kind, 0.9),), tag="" if kind == "unknown" else kind.replace("_", " "))
+    vote = Vote(kind, 0.9, ((kind, 0.9),))
     events = []
     for event in album.events:
         keys = tuple(key(photo, captions[photo.file]) for photo in event.photos if photo.file in captions)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from album_caption import Session, describe, describe_trips
+from album_caption import Session, describe, describe_trips, people
 from album_caption.album import Album, Event, Vote
 from album_caption.audiences import Audiences
 from album_caption.errors import UsageError
@@ -149,6 +149,18 @@ def test_a_name_in_another_album_of_the_call_is_withheld(tmp_path):
     assert public(album).may_read("Anabel at 5")
     assert not public(album, within=tmp_path).may_read("Anabel at 5")
     assert not public(album, library=[tmp_path / "one", tmp_path / "two"]).may_read("Anabel at 5")
+
+
+def test_what_a_library_withheld_stays_withheld_when_one_album_is_published_alone(tmp_path):
+    save(tmp_path / "one/a.jpg", taken=START)
+    tag(save(tmp_path / "two/a.jpg", taken=START), "People|Anabel")
+    for week in range(6):
+        save(tmp_path / f"home/{week}.jpg", taken=START - timedelta(weeks=week + 1), position=(50.908, -0.536))
+    album, texts = describe(tmp_path / "one"), ["Anabel at 5", "Amberley fair"]
+    public(album, within=tmp_path)
+    assert list(filter(public(album).may_read, texts)) == []
+    people.forget_all()
+    assert list(filter(public(album).may_read, texts)) == texts
 
 
 def test_an_undated_trip_does_not_tell_the_village_that_its_folder_shows(tmp_path):
