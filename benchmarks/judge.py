@@ -20,7 +20,7 @@ SYSTEMS = ("plain captions", "--boost 0", "ours")
 COLUMNS, CELL = 7, (224, 180)
 INSTRUCTIONS = """\
 Each NAME.png is a contact sheet of one whole photo album, in order, with each photo's time where it is known.
-NAME.txt has three descriptions of that album, A, B and C. Embedding at the sheet, then:
+NAME.txt has three descriptions of that album, A, B and C. Look at the sheet, then:
 
 1. Rank the descriptions as the album's owner would, who wants to keep one: it should be true, say what the
    occasion was, cover what matters and read well. Give a strict order, even if it is close.

@@ -1,7 +1,11 @@
-"""`Models` that need no download. A photo shows what `making.save(..., shows=...)` put into its EXIF block."""
+"""`Models` that need no download. A photo shows what `making.save(..., shows=...)` put into its EXIF block.
+
+That is a prompt of the class weights, such as "a wedding", or `subjects(...)` for tags of the subject lists.
+"""
 
 import zlib
 from collections import Counter
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -11,8 +15,19 @@ from album_caption.errors import UnreadableError
 from album_caption.models.embeddings import GRID, Embedding
 from album_caption.models.requests import Sentence
 from album_caption.photos.media import read_photo_frames
+from album_caption.subjects.detection import EMBEDDINGS, load_detector
+from album_caption.subjects.qualities import PROBES
+from album_caption.subjects.vocabulary import load_vocabulary
 from album_caption.vectors import unit
 from tests.making import ANY_TEXT, WEIGHTS
+
+SUBJECTS = "subjects: "
+SIDEWAYS = "on its side"
+"""Among a photo's subjects, this lays it on its side."""
+
+
+def subjects(*tags):
+    return SUBJECTS + ", ".join(tags)
 
 
 class FakeModels:
@@ -21,6 +36,8 @@ class FakeModels:
         """How many items each method was given."""
         self.faces = {}
         """The faces to find, by the file's name."""
+        self.says = None
+        """A function from a caption job to its sentence, in place of the true one."""
 
     def embed_photos(self, photos):
         def embed(photo, shows):
@@ -40,8 +57,13 @@ class FakeModels:
 
     def caption(self, jobs, settings):
         def caption(photo, shows):
+            if shows.startswith(SUBJECTS):
+                first = load_vocabulary()[_tags(shows)[0]]
+                shows = first.one or first.phrase
             return Sentence(f"{shows.capitalize()} on a sunny day.", -1.0)
 
+        if self.says:
+            return (Sentence(self.says(job), -1.0) for job in jobs)
         return self._each("caption", [job.photo for job in jobs], caption)
 
     def find_faces(self, photos, search):
@@ -75,7 +97,26 @@ def _shows(photo):
         return "a lake"
 
 
+def _tags(shows):
+    return shows.removeprefix(SUBJECTS).split(", ")
+
+
+def _subjects_vector(photo, tags):
+    detector = load_detector()
+    own = sum(detector.meanings[detector.columns[tag]] for tag in tags if tag != SIDEWAYS)
+    turned = 0.3 * _direction(PROBES, "sideways") * (SIDEWAYS in tags)
+    return unit(0.8 * _direction(EMBEDDINGS, "mean_photo") + 0.25 * own + turned + 0.4 * _random(photo.fingerprint))
+
+
+@cache
+def _direction(file, name):
+    with np.load(file) as arrays:
+        return unit(arrays[name].astype(np.float32))
+
+
 def _photo_vector(photo, shows):
+    if shows.startswith(SUBJECTS):
+        return _subjects_vector(photo, _tags(shows)).astype("<f2")
     own = _text_vector(f"a photo of {shows}") - ANY_TEXT
     return unit(WEIGHTS.centre + 0.7 * own + 0.45 * _random(photo.fingerprint)).astype("<f2")
 

@@ -101,7 +101,7 @@ def _classify(event: Event, photos: Sequence[Photo], embeddings: Embeddings, wei
     folder_name = _folder(event).rpartition("/")[2]
     hints = hinted_classes(folder_name.replace("_", " "), weights)
     vote = count_votes(photos, cast_ballots(photos, embeddings, weights), weights, hints)
-    counts = Counter(label.phrase for label in label_things(photos, embeddings, weights).values())
+    counts = Counter(label_things(photos, embeddings, weights).values())
     # An event has one say in the words too, however many photos it has.
     things = {thing: (count / len(photos)) ** 0.5 for thing, count in counts.items()}
     return _Classified(replace(event, vote=vote), things)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from album_caption.photo import Photo
-from album_caption.places.gazetteer import to_points
+from album_caption.places.table import to_points
 
 DAY, WEEK = 86400, 7 * 86400
 TRIP_PAUSE = 5 * DAY

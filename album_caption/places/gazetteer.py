@@ -1,53 +1,12 @@
-"""The towns and villages of the world, offline, from GeoNames."""
+"""Finding the towns and villages of a name, offline, in the table made from GeoNames."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from album_caption.places.countries import zone_of
-from album_caption.places.sites import SEARCH_KM, site_at
-from album_caption.places.table import EARTH_KM, KNOWN_TOWN, Position, read_text, table, to_points
-
-__all__ = ["Town", "best_known_town", "nearest_town", "to_points", "towns_named"]
-
-
-@dataclass(frozen=True, slots=True)
-class Town:
-    row: int
-
-    @property
-    def name(self) -> str:
-        return table().names[self.row]
-
-    @property
-    def zone(self) -> str:
-        return zone_of(table().position_of(self.row))
-
-    @property
-    def other_names(self) -> str:
-        """Each between two "|"."""
-        return "|".join(["", *table().other_names(self.row), ""])
-
-
-def nearest_town(position: Position) -> Town:
-    """The nearest town, district or village, in whatever country."""
-    limit = SEARCH_KM
-    rows, km = table().within(position, limit)
-    while not len(rows) and limit < 2 * EARTH_KM:
-        limit *= 3
-        rows, km = table().within(position, limit)
-    return Town(int(rows[km.argmin()]))
-
-
-def best_known_town(position: Position) -> Town:
-    """The town that a position is in or near, so Paris and not its district; failing that, the nearest."""
-    site = site_at(position)
-    if site is None or site.town is None:
-        return nearest_town(position)
-    return Town(site.town)
+from album_caption.places.table import KNOWN_TOWN, read_text, table
 
 
 def towns_named(name: str) -> np.ndarray:

@@ -11,9 +11,9 @@ from album_caption.facts import Basis, Place, PlaceKind, Source
 from album_caption.photo import Photo, TypedPlace
 from album_caption.places.countries import country_of, country_place
 from album_caption.places.flights import taken_in_flight
-from album_caption.places.gazetteer import to_points
 from album_caption.places.lookup import find_places
 from album_caption.places.naming import name_places
+from album_caption.places.table import to_points
 
 TYPED_SHARE = 0.6
 """The share of the located photos that must have one typed place for it to be their event's."""

@@ -3,9 +3,9 @@ import pytest
 
 from album_caption.places.areas import all_areas
 from album_caption.places.countries import country_of, country_place
-from album_caption.places.gazetteer import best_known_town, nearest_town, to_points, towns_named
+from album_caption.places.gazetteer import towns_named
 from album_caption.places.lookup import population_of
-from album_caption.places.table import FILE, km_from, table, to_point
+from album_caption.places.table import FILE, km_from, table, to_point, to_points
 
 LISBON = (38.725, -9.15)
 HALLSTATT = (47.562, 13.649)
@@ -20,22 +20,6 @@ def test_the_index_finds_what_a_full_search_finds():
         km = km_from(to_point(position), towns.points)
         for limit in (10, 300, 3000):
             assert sorted(towns.within(position, limit)[0]) == np.flatnonzero(km <= limit).tolist()
-
-
-def test_the_best_known_town_is_the_city_and_the_nearest_is_its_district():
-    assert best_known_town((48.864, 2.277)).name == "Paris"
-    assert nearest_town((48.864, 2.277)).name == "Paris 16 Passy"
-
-
-def test_the_middle_of_an_ocean_has_a_nearest_town():
-    ocean = (-48.9, -123.4)
-    assert nearest_town(ocean).row == km_from(to_point(ocean), table().points).argmin()
-
-
-def test_a_town_knows_its_zone_and_its_other_names():
-    town = best_known_town(LISBON)
-    assert town.zone == "Europe/Lisbon"
-    assert "|Lisboa|" in town.other_names
 
 
 @pytest.mark.parametrize(
