@@ -86,7 +86,7 @@ class Pipeline:
             folder, tuple(events), tuple(skipped), shown.hidden_files, options, known_names=tuple(known_names)
         )
         for album in _trips(whole) if by_trip else [whole]:
-            words = read_owners_words(folder, album.photos, options.context, is_whole=not by_trip)
+            words = read_owners_words(folder, album.photos, options.context, is_whole=not by_trip, people=known_names)
             yield self._gather_despite_losses(album, words, embeddings, casting)
 
     def _gather(self, album: Album, words: OwnersWords, embeddings: Embeddings, casting: Casting) -> Album:

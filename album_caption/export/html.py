@@ -23,6 +23,7 @@ from album_caption.export.job import Job
 from album_caption.export.pictures import Picture, make_pictures
 from album_caption.language.english import dates
 from album_caption.ownership import SIGNATURE
+from album_caption.photo import Precision
 from album_caption.photos.prefetch import prefetch
 
 # The longest sides, in pixels.
@@ -77,7 +78,7 @@ def render(album: Album, *, explain: bool = False) -> tuple[str, Card]:
         cover=cover,
         pictures=pictures,
         card=asdict(card),
-        when=dates.bare_span(min(times), max(times)) if times else "",
+        when=dates.bare_span(min(times), max(times), _precision(album)) if times else "",
         explain=explain,
         plot=gap_plot(album) if explain else None,
     )
@@ -128,10 +129,15 @@ def _base64(picture: Picture) -> str:
     return b64encode(picture.jpeg).decode()
 
 
+def _precision(album: Album) -> Precision:
+    """That of its most vaguely dated event."""
+    return max((event.precision or Precision.TIME for event in album.events), key=list(Precision).index)
+
+
 def _when(event: Event) -> str:
     if not (event.start and event.end):
         return "Undated"
-    span = dates.bare_span(event.start, event.end)
+    span = dates.bare_span(event.start, event.end, event.precision or Precision.TIME)
     if event.has_days_only or span != dates.day(event.start):
         return span
     return f"{span}, {event.start:%H:%M}"

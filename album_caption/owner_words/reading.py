@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from album_caption.facts import Basis, Name, Place, Source
-from album_caption.language.english.folder_name import meaningful_name, says_more, with_capitals
-from album_caption.owner_words.cues import Cue, find_cues
+from album_caption.language.english.lexicon import upper_first
+from album_caption.owner_words.cues import WORD, Cue
+from album_caption.owner_words.folder_name import meaningful_name, says_more, with_capitals
 from album_caption.owner_words.folders import named_folders
+from album_caption.owner_words.senses import Reader, Said
+from album_caption.owner_words.word_lists import is_listed, proper_spelling
 from album_caption.photo import Photo
 from album_caption.photos.album_notes import read_album_notes
-from album_caption.places.lookup import find_places
+from album_caption.places.keys import key_of
 from album_caption.subjects.vocabulary import KINDS, Subject
 
 RECURRING_SHARE = 0.3
@@ -31,9 +34,14 @@ class OwnersWords:
     places: tuple[Place, ...] = ()
 
 
-def read_owners_words(folder: Path, photos: Sequence[Photo], context: str | None, *, is_whole: bool) -> OwnersWords:
-    """What the owner says of these photos. Unless they are the folder's whole album, its name is not theirs."""
-    near = [photo.metadata.position for photo in photos if photo.metadata.position]
+def read_owners_words(
+    folder: Path, photos: Sequence[Photo], context: str | None, *, is_whole: bool, people: Sequence[str] = ()
+) -> OwnersWords:
+    """What the owner says of these photos. Unless they are the folder's whole album, its name is not theirs.
+
+    `people` are the known names, which are not taken for places.
+    """
+    reader = Reader([photo.metadata.position for photo in photos if photo.metadata.position], people)
     name, texts = None, [context]
     if not is_whole:
         subfolder, count = Counter(photo.file.rpartition("/")[0] for photo in photos).most_common(1)[0]
@@ -43,43 +51,50 @@ def read_owners_words(folder: Path, photos: Sequence[Photo], context: str | None
     else:
         notes = read_album_notes(folder)
         own_name = notes.title or (None if notes.has_automatic_name else meaningful_name(folder))
-        name = _name(own_name, near, is_typed=bool(notes.title)) if own_name else None
+        name = _name(own_name, reader.read(own_name), is_typed=bool(notes.title)) if own_name else None
         texts += [own_name, notes.description, *map(meaningful_name, named_folders(folder)[1:])]
         context = context or notes.description
 
     # The nearest source that names one has the word.
     subject, places = None, list[Place]()
     for text in filter(None, texts):
-        subject = subject or _main_subject(find_cues(text))
-        places = places or [place for place, _, _ in find_places(text, near)]
+        said = reader.read(text, subject)
+        subject = subject or _main_subject(said.cues)
+        places = places or [place for place, _, _ in said.places]
     for of_photos in _photos_texts(photos):
-        subject = subject or _recurring_subject(of_photos, len(photos))
-        places = places or _recurring_places(of_photos, len(photos), near)
+        if not (subject and places):
+            read = [(reader.read(text), count) for text, count in of_photos.items() if text]
+            subject = subject or _recurring_subject(read, len(photos))
+            places = places or _recurring_places(read, len(photos))
     sure = dict.fromkeys(replace(place, basis=Basis(Source.OWNER)) for place in places)
     return OwnersWords(name, context, subject, tuple(sure)[:MOST_PLACES])
 
 
-def _name(text: str, near: Sequence[tuple[float, float]], *, is_typed: bool) -> Name | None:
+def _name(text: str, said: Said, *, is_typed: bool) -> Name | None:
     """The name with its capitals restored, or None if a title of its occasion and place says all that it does."""
-    places, cues = find_places(text, near), find_cues(text)
-    known = [(start, end, place.name) for place, start, end in places]
-    for cue in cues:
-        if not any(start < cue.end and cue.start < end for start, end, _ in known):
-            known.append((cue.start, cue.end, _spelling(text[cue.start : cue.end], cue.subject)))
-    has_occasion, place_names = _main_subject(cues) is not None, tuple(place.name for place, _, _ in places)
+    has_occasion = _main_subject(said.cues) is not None
+    place_names = tuple(place.name for place, _, _ in said.places)
     if is_typed:
         return Name(text, has_occasion, place_names, is_typed=True)
+    known = {start: (end, _spelling(text[start:end], place.name)) for place, start, end in said.places}
+    known |= {cue.start: (cue.end, _spelling(text[cue.start : cue.end], cue.subject.tag)) for cue in said.cues}
+    following = filter(None, (WORD.match(text, end + 1) for _, _, end in said.places))
+    institutions = [word for word in following if is_listed(word[0], "institutions")]
+    known |= {word.start(): (word.end(), upper_first(word[0])) for word in institutions}
     rest, restored = text, text
-    for start, end, spelling in sorted(known, reverse=True):
+    for start, (end, spelling) in sorted(known.items(), reverse=True):
         rest = f"{rest[:start]} {rest[end:]}"
         restored = restored[:start] + spelling + restored[end:]
-    if says_more(rest) or len(cues) > has_occasion:
+    if says_more(rest) or institutions or len(said.cues) > has_occasion:
         return Name(with_capitals(restored, is_slug=text[1:].islower()), has_occasion, place_names)
     return None
 
 
-def _spelling(typed: str, subject: Subject) -> str:
-    return subject.tag if typed.casefold() == subject.tag.casefold() and not subject.tag.islower() else typed
+def _spelling(typed: str, proper: str) -> str:
+    """A known name gets its capitals and accents back. One in another language is not translated."""
+    if proper.islower():
+        return proper_spelling(typed) or typed
+    return proper if key_of(typed) == key_of(proper) else upper_first(typed)
 
 
 def _main_subject(cues: Sequence[Cue]) -> Subject | None:
@@ -98,19 +113,18 @@ def _photos_texts(photos: Sequence[Photo]) -> Iterator[Counter[str]]:
     yield from (captions, names)
 
 
-def _recurring_subject(texts: Counter[str], photos: int) -> Subject | None:
+def _recurring_subject(read: Sequence[tuple[Said, int]], photos: int) -> Subject | None:
     uses = Counter[Subject]()
-    for text, count in texts.items():
+    for said, count in read:
         # One photo's caption says what it shows, so only an occasion holds for the album.
-        uses.update({cue.subject: count for cue in find_cues(text) if cue.subject.kind == "occasion"})
+        uses.update({cue.subject: count for cue in said.cues if cue.subject.kind == "occasion"})
     return next((subject for subject, n in uses.most_common(1) if subject.title and _recurs(n, photos)), None)
 
 
-def _recurring_places(texts: Counter[str], photos: int, near: Sequence[tuple[float, float]]) -> list[Place]:
+def _recurring_places(read: Sequence[tuple[Said, int]], photos: int) -> list[Place]:
     uses = Counter[Place]()
-    for text, count in texts.items():
-        if text:
-            uses.update({place: count for place, _, _ in find_places(text, near)})
+    for said, count in read:
+        uses.update({place: count for place, _, _ in said.places})
     return [place for place, count in uses.items() if _recurs(count, photos)]
 
 

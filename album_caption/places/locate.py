@@ -1,10 +1,9 @@
 """Giving an album and each of its events its places and landmarks: the owner's word, then GPS, then the pixels."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from album_caption.album import Album
 from album_caption.facts import Basis, Place, PlaceKind, Source
@@ -13,12 +12,13 @@ from album_caption.places.countries import country_of, country_place
 from album_caption.places.flights import taken_in_flight
 from album_caption.places.lookup import find_places
 from album_caption.places.naming import name_places
-from album_caption.places.table import to_points
+from album_caption.places.sites import site_at
+from album_caption.places.table import to_point
 
 TYPED_SHARE = 0.6
 """The share of the located photos that must have one typed place for it to be their event's."""
 AGREEING_KM = 150
-"""A town that the owner names is where the photos were taken if they were this near it."""
+"""A place that the owner names is where the photos were taken if they were this near it, in its country."""
 
 
 def locate(album: Album, owners: Sequence[Place] = (), pictured: Sequence[Place] = ()) -> Album:
@@ -106,10 +106,15 @@ def _with_owners(found: tuple[Place, ...], owners: Sequence[Place]) -> tuple[Pla
     return found if not agreeing or is_vaguer or set(found) == set(agreeing) else agreeing
 
 
-def _agree(one: Place, other: Place) -> bool:
-    if one.name == other.name:
+def _agree(own: Place, found: Place) -> bool:
+    """Whether the place that the owner names holds the one that was found, or is near it."""
+    if own.country and found.country and own.country != found.country:
+        return False
+    if own.name == found.name:
         return True
-    if one.kind is PlaceKind.TOWN and one.position and other.position and other.kind is PlaceKind.TOWN:
-        points = to_points(np.array([one.position, other.position]))
-        return bool(np.linalg.norm(points[0] - points[1]) <= AGREEING_KM)
-    return one.country is not None and one.country == other.country
+    if PlaceKind.COUNTRY in (own.kind, found.kind) or not found.position:
+        return own.country is not None and own.country == found.country
+    site = site_at(found.position)
+    if site and any(area.name == own.name for area in site.areas):
+        return True
+    return own.position is not None and math.dist(to_point(own.position), to_point(found.position)) <= AGREEING_KM

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from album_caption.language.english.places import place_name, where
 from album_caption.language.english.subjects import item_phrase
 from album_caption.narrative import Passage, Story
 
-NAMES = ("title", "description", "event")
+NAMES = ("title", "description", "event", "opening", "scenes", "step", "themes")
+MOST_STEPS = 8
 
 
 class Templates:
@@ -44,14 +46,36 @@ class Templates:
         return replace(
             text,
             title=self._render("title", text.title, story.whole, story) or text.title,
-            description=self._render("description", text.description, story.whole, story),
+            description=self._render("description", self._in_parts(text.description, story), story.whole, story),
             event_descriptions=events,
         )
 
-    def _render(self, name: str, ours: str, passage: Passage, story: Story) -> str:
+    def _in_parts(self, ours: str, story: Story) -> str:
+        """The opening, then the scenes of one event or a step for each of several, then what is left untold."""
+        whole = story.whole
+        opening = self._render("opening", "", whole, story)
+        events = [event for event in story.events if _scenes(event)][:MOST_STEPS]
+        if "step" in self._templates and len(events) > 1:
+            middle = " ".join(self._step(index, events, story) for index in range(len(events)))
+        elif _scenes(whole):
+            middle = self._render("scenes", ours, whole, story, timed=False, opened=bool(opening))
+        else:
+            middle = ours
+        untold = [scene for scene in _scenes(whole) if scene.casefold() not in middle.casefold()]
+        themes = self._render("themes", "", whole, story, themes=untold) if untold else ""
+        return " ".join(filter(None, [opening, middle, themes]))
+
+    def _step(self, index: int, events: Sequence[Passage], story: Story) -> str:
+        """An occasion or a place that the reader knows already is left out."""
+        event, before = events[index], events[index - 1] if index else story.whole
+        known = {"occasion": event.occasion == before.occasion, "where": event.places == before.places}
+        blanks = {name: "" for name, is_known in known.items() if is_known}
+        return self._render("step", "", event, story, step=index, last=index == len(events) - 1, **blanks)
+
+    def _render(self, name: str, ours: str, passage: Passage, story: Story, **more: object) -> str:
         if name not in self._templates:
             return ours
-        values = _values(passage, story, is_title=name == "title")
+        values = _values(passage, story, is_title=name == "title") | more
         try:
             text = self._templates[name].render(values, text=ours)
         except Exception as error:  # A user's template is a small program, and can fail as any can.
@@ -75,5 +99,9 @@ def _values(passage: Passage, story: Story, *, is_title: bool) -> dict[str, obje
         "who": list(story.main_people if is_title else story.people),
         "photos": passage.photos,
         "events": len(story.events),
-        "scenes": [*map(place_name, passage.landmarks), *map(item_phrase, passage.items)],
+        "scenes": _scenes(passage),
     }
+
+
+def _scenes(passage: Passage) -> list[str]:
+    return [*map(place_name, passage.landmarks), *map(item_phrase, passage.items)]

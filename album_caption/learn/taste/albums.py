@@ -10,11 +10,11 @@ from torch import Tensor
 
 from album_caption.cache import Cache
 from album_caption.hiding.library import all_withheld, withheld_in
-from album_caption.language.english.folder_name import meaningful_name
 from album_caption.learn.attention.content import Content, content_of, sample_evenly, texts_or_drafts
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.models.protocol import Models, by_photo
 from album_caption.options import AlbumOptions
+from album_caption.owner_words.folder_name import meaningful_name
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.folder import no_photos
 from album_caption.photos.read import read_photos
