@@ -33,6 +33,12 @@ def sample(tmp_path):
     return shutil.copytree(RESOURCES / "sample", tmp_path / "photos")
 
 
+@pytest.fixture
+def albums(tmp_path, fake):
+    """A folder for albums of fake photos. Its parents' names say nothing, as the test's own name might."""
+    return tmp_path / "Pictures" / "Albums"
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu"):
         import torch

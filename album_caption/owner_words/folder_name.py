@@ -4,6 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from album_caption.language.english.dates import MONTHS
 from album_caption.language.english.lexicon import FUNCTION_WORDS, readings, spelled, upper_first
 from album_caption.owner_words.typed_dates import split_dates
 from album_caption.owner_words.word_lists import is_listed, month_called, proper_spelling
@@ -29,7 +30,8 @@ def meaningful_name(folder: Path) -> str | None:
     else:
         parts = [word for part in re.findall(r"[^-.\s]+", name) for word in _without_humps(part)]
     parts = [part for index, part in enumerate(parts) if _is_word(part, parts[:index])]
-    if not any(_is_telling(part) and (len(part) > 2 or not part.isascii()) for part in parts):
+    telling = [part for part in parts if _is_telling(part) and not month_called(part)]
+    if not any(len(part) > 2 or not part.isascii() for part in telling) or is_listed("".join(parts), "generic_names"):
         return None
     while is_listed(parts[-1], "trailing"):
         parts.pop()
@@ -67,7 +69,7 @@ def _without_humps(part: str) -> list[str]:
 
 
 def _is_telling(part: str) -> bool:
-    return not (is_listed(part, "generic", "chores") or month_called(part) or part[0].isdigit())
+    return not (is_listed(part, "generic", "chores") or part.capitalize() in MONTHS or part[0].isdigit())
 
 
 def _is_word(part: str, before: list[str]) -> bool:
