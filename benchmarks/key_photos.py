@@ -20,6 +20,8 @@ from table import header, row
 
 import album_caption
 from album_caption.models.embeddings import vectors_of
+from album_caption.models.protocol import by_photo
+from album_caption.options import MachineOptions
 from album_caption.session import SHARED
 
 SYSTEMS = ("ours", "evenly spaced", "random")
@@ -53,7 +55,7 @@ def compare(data, work):
     figures = defaultdict(list)
     for folder in folders(data):
         photos, picks = selections(folder)
-        embeddings, _ = SHARED.models(album_caption.Options()).look(photos)
+        embeddings, _ = by_photo(photos, SHARED.models(MachineOptions()).embed_photos(photos))
         for name, picked in picks.items():
             vectors = vectors_of(picked, embeddings)
             covered = ((vectors_of(photos, embeddings) @ vectors.T).max(1) >= COVERS).mean()

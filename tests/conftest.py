@@ -36,7 +36,7 @@ def sample(tmp_path):
 @pytest.fixture
 def albums(tmp_path, fake):
     """A folder for albums of fake photos. Its parents' names say nothing, as the test's own name might."""
-    return tmp_path / "Pictures" / "Albums"
+    return tmp_path / "Documents" / "Pictures" / "Albums"
 
 
 def pytest_runtest_setup(item):

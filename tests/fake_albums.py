@@ -1,6 +1,9 @@
 """Folders of photos in which the fake models see given subjects."""
 
 from datetime import timedelta
+from random import Random
+
+from PIL import Image
 
 from tests.fake_models import subjects
 from tests.making import START, save, xmp
@@ -11,7 +14,10 @@ def shoot(folder, *shown, start=START, minutes=10, position=None, prefix=None):
     prefix = prefix or (f"{start:%j%H}" if start else "p")
     for number, tags in enumerate(shown):
         taken = start and start + timedelta(minutes=minutes * number)
-        save(folder / f"{prefix}-{number:02}.jpg", taken=taken, position=position, shows=subjects(tags))
+        path = folder / f"{prefix}-{number:02}.jpg"
+        # The same bytes on every run, wherever the folder is, so that the fake embeddings are the same too.
+        noise = Random(f"{folder.name}/{path.name}").randbytes(32 * 24 * 3)
+        save(path, Image.frombytes("RGB", (32, 24), noise), taken=taken, position=position, shows=subjects(tags))
     return folder
 
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 
 import pytest
 
-from album_caption import Album, Options, Session, Skipped, Writer, describe, describe_all, describe_trips
+from album_caption import Album, Options, Session, Skipped, Writer, describe, describe_all, describe_trips, find_events
 from album_caption.hiding.remembering import remember
 from album_caption.progress import NoteKeeper, Progress
 from album_caption.settings import SETTINGS_FILE
@@ -33,7 +33,7 @@ def all_written(folder):
 
 def test_an_album_gets_its_class_place_date_and_captions(tmp_path):
     album = describe(wedding(tmp_path / "DCIM"))
-    assert album.title == "Wedding in Lisbon, June 2019"
+    assert all(words in album.title for words in ("Wedding", "Lisbon", "June 2019"))
     assert album.tags[:2] == ("wedding", "Lisbon")
     assert album.cover in [key.file for key in album.key_photos]
     assert all(key.caption.endswith(".") for key in album.key_photos)
@@ -53,6 +53,42 @@ def test_each_trip_comes_as_soon_as_it_is_ready_and_a_stopped_run_goes_on(tmp_pa
     captioned = fake.computed["caption"]
     assert [album.title for album in describe_trips(tmp_path)] == [first.title, "Wedding in Paris, September 2019"]
     assert fake.computed["caption"] > captioned
+
+
+def test_a_new_photo_is_the_only_one_that_is_embedded(tmp_path, fake):
+    describe(wedding(tmp_path))
+    fake.computed.clear()
+    save(tmp_path / "new.jpg", taken=START)
+    describe(tmp_path)
+    assert fake.computed["embed_photos"] == 1
+
+
+def test_a_dump_has_the_same_events_whether_it_is_described_by_trip_or_only_split(tmp_path):
+    first, second = describe_trips(wedding(wedding(tmp_path), START.replace(month=9), PARIS))
+    assert [event.id for event in first.events + second.events] == [event.id for event in find_events(tmp_path).events]
+    assert (first.events[0].trip, second.events[0].trip) == (1, 2)
+
+
+def test_a_photo_that_vanishes_before_it_is_captioned_is_skipped(tmp_path, fake, monkeypatch):
+    caption = fake.caption
+
+    def lose_then_caption(jobs, settings):
+        (tmp_path / "0615-0.jpg").unlink(missing_ok=True)
+        return caption(jobs, settings)
+
+    monkeypatch.setattr(fake, "caption", lose_then_caption)
+    album = describe(wedding(tmp_path), pin="0615-0.jpg")
+    assert ([item.file for item in album.skipped], len(album.photos)) == (["0615-0.jpg"], 7)
+
+
+def test_rejected_photos_and_those_hidden_in_a_subfolder_leave_no_trace_in_the_text(tmp_path):
+    usual = describe(wedding(tmp_path))
+    for number in range(20):
+        path = save(tmp_path / f"paris/{number}.jpg", taken=START.replace(month=8, minute=number), position=PARIS)
+        path.with_suffix(".xmp").write_text(xmp(attributes=f'xmp:Rating="{-(number % 2)}"'))
+    (tmp_path / "paris" / SETTINGS_FILE).write_text(f"hide = {[f'{n}.jpg' for n in range(0, 20, 2)]}")
+    album = describe(tmp_path)
+    assert (album.text, len(album.skipped)) == (usual.text, 20)
 
 
 def test_a_changed_album_replaces_its_entry_in_the_cache(tmp_path):

@@ -48,7 +48,7 @@ def with_occasions(album: Album, owners: Occasion | None, seen: Seen, weights: W
 def _choose(
     photos: Sequence[Photo], vote: Vote, owners: Occasion | None, country: str | None, seen: Seen, weights: Weights
 ) -> Occasion | None:
-    topics = [topic for topic in seen.topics(photos) if _is_in_season(load_vocabulary()[topic.tag], photos)]
+    topics = [topic for topic in seen.topics(photos) if is_in_season(load_vocabulary()[topic.tag], photos)]
     pictured = [occasion_of(load_vocabulary()[topic.tag], topic.basis) for topic in topics]
     if owners:
         # The pixels may say it more exactly: Christmas baking, where the owner says Christmas.
@@ -64,7 +64,7 @@ def _choose(
         return None
     occasion = of_class(vote.name, weights, voted)
     subject = load_vocabulary().get(occasion.tag) if occasion else None
-    return None if subject and not _is_in_season(subject, photos) else occasion
+    return None if subject and not is_in_season(subject, photos) else occasion
 
 
 def of_class(name: str, weights: Weights, basis: Basis) -> Occasion | None:
@@ -107,7 +107,7 @@ def _is_occasion(occasion: Occasion) -> bool:
     return occasion.tag in load_vocabulary() and load_vocabulary()[occasion.tag].kind == "occasion"
 
 
-def _is_in_season(subject: Subject, photos: Sequence[Photo]) -> bool:
+def is_in_season(subject: Subject, photos: Sequence[Photo]) -> bool:
     """Whether the photos' dates allow this subject. Costumes in March are no Halloween."""
     exact = (Precision.TIME, Precision.DAY, Precision.MONTH)
     months = {photo.taken.month for photo in photos if photo.taken and _is_dated_to(photo, *exact)}

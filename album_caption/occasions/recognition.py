@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from album_caption.album import UNKNOWN, Album
+from album_caption.album import UNKNOWN, Album, Event
 from album_caption.classes.classify import classify
 from album_caption.classes.hints import hinted_classes
 from album_caption.classes.vote import Ballots
 from album_caption.classes.weights import Weights
-from album_caption.facts import Basis, Occasion, Source
-from album_caption.occasions.choice import occasion_of, of_class, with_occasions
+from album_caption.facts import Basis, Highlight, Occasion, Source
+from album_caption.occasions.choice import is_in_season, occasion_of, of_class, with_occasions
 from album_caption.owner_words.cues import find_cues
 from album_caption.owner_words.reading import OwnersWords
 from album_caption.subjects.seen import Seen
@@ -17,6 +17,10 @@ from album_caption.subjects.vocabulary import load_vocabulary
 
 def recognise(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
     """The album and its events with their classes and occasions."""
+    return _without_other_festivals(_with_occasions(album, words, seen, ballots, weights))
+
+
+def _with_occasions(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
     if album.options.class_name:
         name, occasion = _given(album.options.class_name, weights)
         album = classify(album, ballots, weights, given=name)
@@ -36,6 +40,28 @@ def recognise(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, we
         name = words.subject.album_class if words.subject.album_class in weights.classes else UNKNOWN
         album = classify(album, ballots, weights, hints, given=name) if name != album.vote.name else album
     return with_occasions(album, occasion_of(words.subject, Basis(Source.OWNER)), seen, weights)
+
+
+def _without_other_festivals(album: Album) -> Album:
+    """Drop the signs of a festival that the date or the owner rules out: Diwali's lamps resemble Halloween's."""
+    vocabulary = load_vocabulary()
+    is_owners = album.occasion is not None and album.occasion.basis.source is Source.OWNER
+    owners = vocabulary.get(album.occasion.tag) if album.occasion and is_owners else None
+
+    def is_possible(tag: str, part: Album | Event) -> bool:
+        subject = vocabulary[tag]
+        if subject.holiday and owners and owners.kind == "occasion":
+            return subject.holiday == owners.holiday
+        return not subject.months or is_in_season(subject, part.photos)
+
+    def highlights(part: Album | Event) -> tuple[Highlight, ...]:
+        return tuple(each for each in part.highlights if is_possible(each.tag, part))
+
+    events = []
+    for event in album.events:
+        keys = [replace(k, subjects=tuple(t for t in k.subjects if is_possible(t, event))) for k in event.key_photos]
+        events.append(replace(event, highlights=highlights(event), key_photos=tuple(keys)))
+    return replace(album, events=tuple(events), highlights=highlights(album))
 
 
 def _is_learned(name: str, weights: Weights) -> bool:

@@ -1,6 +1,7 @@
 """Finding the subjects that an owner's words name, in any of the languages that the subject lists give."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +10,8 @@ from album_caption.subjects.vocabulary import Subject, load_vocabulary
 
 LONGEST_CUE = 4
 """In words."""
+SHORT_WORD = 4
+"""In letters."""
 WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)?")
 
 
@@ -37,11 +40,19 @@ def find_cues(text: str) -> list[Cue]:
 
 
 def _subject_called(words: str) -> Subject | None:
-    key, subjects = fold(words), _subjects_by_cue()
+    key, subjects = _key(words), _subjects_by_cue()
     if key in subjects or key < UNSPACED:
         return subjects.get(key)
     # These scripts put no spaces around a word.
     return next((subject for cue, subject in subjects.items() if cue >= UNSPACED and cue in key), None)
+
+
+def _key(words: str) -> str:
+    """A short word keeps its accents, since without them it is often another: "tåg" is a train, and "Tag" a day."""
+    folded = fold(words)
+    if len(folded) > SHORT_WORD or not folded.isascii():
+        return folded
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", words).casefold()))
 
 
 @cache
@@ -53,5 +64,5 @@ def _subjects_by_cue() -> dict[str, Subject]:
         # A tag of one plain word, such as "play", has too many other meanings.
         is_distinct = subject.title and (" " in subject.tag or not subject.tag.islower())
         for cue in [*subject.words, subject.tag] if is_distinct else subject.words:
-            subjects.setdefault(fold(cue), subject)
+            subjects.setdefault(_key(cue), subject)
     return subjects

@@ -1,9 +1,10 @@
 """Tables, keywords and the choice among candidates."""
 
+from album_caption.captions import generation
 from album_caption.captions.keywords import Evidence, weigh_keywords
 from album_caption.captions.selection import rank, requests_for
 from album_caption.classes.tables import word_tables
-from album_caption.models.requests import Request, Sentence
+from album_caption.models.requests import Sentence
 from tests.making import WEIGHTS, look
 
 DRAFT = "A girl sits at a table."
@@ -13,7 +14,16 @@ def evidence(*shown, neighbours=(), fits=True):
     seen = look(*shown).vector - WEIGHTS.centre
     near = [(text, 1.0) for text in neighbours]
     return Evidence(
-        DRAFT, near, WEIGHTS.classes["birthday"], fits, (), frozenset({"wedding"}), None, seen, WEIGHTS.vectors
+        draft=DRAFT,
+        neighbours=near,
+        album_class=WEIGHTS.classes["birthday"],
+        fits_class=fits,
+        name_words=(),
+        rival_words=frozenset({"wedding"}),
+        subjects=(),
+        confirmed=frozenset(),
+        embedding=seen,
+        vectors=WEIGHTS.vectors,
     )
 
 
@@ -49,7 +59,7 @@ def test_the_owners_word_leads_where_the_photo_shows_it():
 
 def test_boost_zero_asks_for_the_draft_alone():
     known = evidence("cake", neighbours=["A cake."])
-    assert requests_for(known, weigh_keywords(known), 0) == [Request()]
+    assert requests_for(known, weigh_keywords(known), 0) == [generation.DRAFT]
 
 
 def test_the_prompt_names_the_occasion_only_for_a_photo_that_fits_it():

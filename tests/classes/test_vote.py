@@ -1,8 +1,6 @@
-import pytest
-
+from album_caption.classes.hints import hinted_classes
 from album_caption.classes.vote import cast_ballots, count_votes
-from album_caption.places.naming import place_of
-from tests.making import BERLIN, LISBON, PARIS, PORTO, WEIGHTS, look, photo
+from tests.making import WEIGHTS, look, photo
 
 
 def vote(shown, hints=()):
@@ -38,17 +36,5 @@ def test_a_hint_settles_a_close_vote_but_invents_nothing():
     assert vote(["people skiing"] * 5, ["wedding"]).name == "ski"
 
 
-@pytest.mark.parametrize(
-    ("positions", "name"),
-    [
-        ([PARIS], "in Paris"),
-        ([LISBON] * 9 + [BERLIN], "in Lisbon"),
-        ([PORTO] * 4 + [LISBON] * 5, "in Porto and Lisbon"),
-        ([PORTO, LISBON, (37.02, -7.93), (40.21, -8.43)], "in Portugal"),
-        ([(46.62, 8.04)], "in Switzerland"),
-        ([(30.0, -40.0)], "None"),
-        ([None], "None"),
-    ],
-)
-def test_the_dominant_well_known_place_is_named(positions, name):
-    assert str(place_of([photo("a", position=position) for position in positions])) == name
+def test_a_folders_name_hints_at_classes():
+    assert hinted_classes("Skiing and Xmas", WEIGHTS) == ["christmas", "ski"]

@@ -1,8 +1,9 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from album_caption.album import Event
+from album_caption.album import Album, Event
 from album_caption.captions.neighbours import neighbours
 from album_caption.classes.vote import cast_ballots
 from album_caption.identity.cast import Cast, Figure
@@ -14,9 +15,9 @@ from tests.making import WEIGHTS, look, photo, timeline
 def pick(events, count, faces=None, affinity=None):
     embeddings = {item: seen for event in events for item, seen in event.items()}
     records = [Event(str(n), 1, tuple(event)) for n, event in enumerate(events)]
-    picked = Picker(records, embeddings, cast_ballots(list(embeddings), embeddings, WEIGHTS), WEIGHTS).pick(
-        count, Cast(faces or {}, frozenset(faces or ()), affinity or {})
-    )
+    ballots = cast_ballots(list(embeddings), embeddings, WEIGHTS)
+    picker = Picker(Album(Path(), tuple(records)), embeddings, ballots, WEIGHTS, dict.fromkeys(embeddings, 1.0))
+    picked = picker.pick(count, Cast(faces or {}, frozenset(faces or ()), affinity or {}))
     return [[key.file for key in event.key_photos] for event in picked]
 
 
@@ -95,8 +96,8 @@ def test_paperwork_comes_last():
 
 def test_the_main_people_are_all_shown():
     photos = varied(12)
-    face = {item: (Figure(Box(0.5, 0.5, 0.2, 0.2), who="a" if int(item.file) > 2 else "b"),) for item in photos}
-    assert {int(file) > 2 for file in pick([photos], 2, face)[0]} == {True, False}
+    face = {item: (Figure(Box(0.5, 0.5, 0.2, 0.2), who="a" if int(item.file) > 4 else "b"),) for item in photos}
+    assert {int(file) > 4 for file in pick([photos], 2, face)[0]} == {True, False}
 
 
 def test_pins_are_picked_and_leave_no_event_out():

@@ -1,34 +1,7 @@
 import pytest
 
 from album_caption.language.english.lexicon import inflections, lemma
-from album_caption.language.english.phrases import as_phrase, noun_phrases, repeats_itself
-from album_caption.language.english.sentence import finish_sentence
-
-
-@pytest.mark.parametrize(
-    ("caption", "phrase"),
-    [
-        ("A dog runs on a beach.", "a dog running on a beach"),
-        ("Two women are holding wine glasses.", "two women holding wine glasses"),
-        ("A man and a woman stand by a fruit stand.", "a man and a woman standing by a fruit stand"),
-        ("A girl sits on a swing and holds a doll.", "a girl sitting on a swing and holding a doll"),
-        ("A tree has a hollow that holds water.", "a tree with a hollow that holds water"),
-        ("A large, red barn is in a field.", "a large, red barn in a field"),
-        ("Several tents are set up on a beach.", "several tents set up on a beach"),
-        ("A hall is crowded.", "a hall that is crowded"),
-        ("A Christmas tree with lights.", "a Christmas tree with lights"),
-    ],
-)
-def test_a_caption_becomes_a_phrase(caption, phrase):
-    assert as_phrase(caption) == phrase
-
-
-def test_noun_phrases_leave_out_verbs():
-    assert noun_phrases("A young boy blows out candles on a birthday cake.") == [
-        ["young", "boy"],
-        ["candles"],
-        ["birthday", "cake"],
-    ]
+from album_caption.language.english.sentence import before_words, finish_sentence, repeats_itself
 
 
 @pytest.mark.parametrize(
@@ -59,3 +32,15 @@ def test_lemmas_and_inflections():
 def test_naming_a_thing_twice_is_a_repeat():
     assert repeats_itself("A city park with a car park.")
     assert not repeats_itself("A man in a white hat and a man in a white coat.")
+
+
+@pytest.mark.parametrize(
+    ("caption", "doubt", "expected"),
+    [
+        ("A girl sits at a table with a ferret.", "ferret", "A girl sits at a table."),
+        ("A red cabin is sitting on a hill.", "hill", None),
+        ("A table with plates, cups, and a ferret.", "ferret", None),
+    ],
+)
+def test_a_caption_is_cut_only_where_it_stays_whole(caption, doubt, expected):
+    assert before_words(caption, [doubt]) == expected

@@ -40,6 +40,7 @@ def read(path, **known):
         ("Florence first steps", None, []),
         ("Austin and Madison wedding", "wedding", []),
         ("Turkey dinner", "dinner party", []),
+        ("Tag 2", None, []),
         ("Nice day out", None, []),
         ("Brussels sprouts", None, []),
         # The name of an occasion within another name.

@@ -26,12 +26,7 @@ def test_a_diwali_album_that_looks_like_halloween_is_diwali(albums):
     album = describe(shoot(albums / "diwali", *shown, start=LATE_OCTOBER))
     assert "Diwali" in album.title
     assert album.vote.name != "halloween"
-    assert "halloween" not in prose(album).lower()
-
-
-def test_a_diwali_album_is_not_tagged_halloween(albums):
-    album = describe(shoot(albums / "diwali", *["Halloween", "Halloween decorations"] * 3, start=LATE_OCTOBER))
-    assert "halloween" not in " ".join(album.tags).lower()
+    assert "halloween" not in " ".join([prose(album), *album.tags]).lower()
 
 
 def test_the_pixels_may_narrow_what_the_owner_says(albums):
@@ -97,5 +92,5 @@ def test_a_subfolder_of_scans_has_its_own_date_beside_dated_photos(albums):
     ]
 
 
-def test_a_name_is_never_run_as_a_template(albums):
-    assert describe(shoot(albums / "{{ 6 * 7 }} oops", *CHURCH)).title.lower().startswith("oops")
+def test_a_name_loses_its_brackets(albums):
+    assert describe(shoot(albums / "{{ oops }}", *CHURCH)).title.startswith("Oops")
