@@ -57,7 +57,7 @@ def test_a_given_class_brings_no_cake(albums, fake):
 
 
 def test_where_no_candidate_is_sound_the_caption_comes_from_the_facts(albums, fake):
-    guesses, turn = "violin tractor pizza laptop kite".split(), count()
+    guesses, turn = "sandwich tractor pizza laptop kite".split(), count()
     fake.says = lambda job: f"A {guesses[next(turn) % 5]} is standing."
     caption = key_photo(shoot(albums, "gondola, canal")).caption.lower()
     assert ("gondola" in caption, "canal" in caption, "standing" in caption) == (True, True, False)
