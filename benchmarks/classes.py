@@ -23,11 +23,11 @@ from table import header, row
 import album_caption
 from album_caption.captions.generation import plain_captions
 from album_caption.classes import vote
-from album_caption.classes.corpus.cleaning import clean_class
-from album_caption.classes.corpus.gather import gather
-from album_caption.classes.corpus.training import train
 from album_caption.classes.fusion import image_features, neutral_text, text_features
 from album_caption.classes.weights import load_weights
+from album_caption.learn.corpus.cleaning import clean_class
+from album_caption.learn.corpus.gather import gather
+from album_caption.learn.corpus.training import train
 from album_caption.models.protocol import by_photo
 from album_caption.models.specs import ENCODER
 from album_caption.session import SHARED

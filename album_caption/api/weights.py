@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from album_caption.classes.corpus.results import Learned
 from album_caption.files import write_text
+from album_caption.learn.corpus.results import Learned
 from album_caption.options import Options, Voting, check_choice
 from album_caption.photo import Skipped
 from album_caption.session import SHARED, Session
@@ -23,8 +23,8 @@ def build_weights(
     **fields: Any,
 ) -> list[Learned | Skipped]:
     """Write the weights of the corpus's classes to `target`. With `extend`, the default classes stay too."""
-    from album_caption.classes.corpus.build import learn_weights, report_classes
     from album_caption.classes.weights import check_target, weights_json
+    from album_caption.learn.corpus.build import learn_weights, report_classes
     from album_caption.models.specs import DEFAULT_CAPTIONER
 
     check_choice("vote", vote, Voting)

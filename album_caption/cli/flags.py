@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 from album_caption.cli.terminal import TerminalProgress, report_error, report_skipped
-from album_caption.cli.warm.option import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
+from album_caption.cli.warm_option import KEEP_WARM, KEEP_WARM_VARIABLE, LONGEST_WARM
 from album_caption.errors import AlbumError, UsageError
 from album_caption.options import Device, Options
 from album_caption.photo import Skipped

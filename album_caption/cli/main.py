@@ -4,7 +4,7 @@ import gc
 import sys
 
 from album_caption.cli.terminal import report_error
-from album_caption.cli.warm.option import warm_seconds
+from album_caption.cli.warm_option import warm_seconds
 from album_caption.errors import AlbumCaptionError
 
 

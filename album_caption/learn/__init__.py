@@ -1,1 +1,1 @@
-"""What is learned from the user: their tags and their taste."""
+"""What is learned from the user: their classes, their tags and their taste."""

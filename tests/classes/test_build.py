@@ -9,11 +9,11 @@ import torch
 from PIL import Image, ImageOps
 
 from album_caption import AlbumCaptionError, Skipped, build_weights, describe
-from album_caption.classes.corpus.cleaning import clean_class
-from album_caption.classes.corpus.examples import Texts, by_class
-from album_caption.classes.corpus.training import train
 from album_caption.classes.fusion import LOGIT_SCALE, image_features, neutral_text, predict, text_features
 from album_caption.classes.weights import DEFAULT_WEIGHTS, load_weights, weights_json
+from album_caption.learn.corpus.cleaning import clean_class
+from album_caption.learn.corpus.examples import Texts, by_class
+from album_caption.learn.corpus.training import train
 from tests.making import FILES, WEIGHTS, look, photo, run, save
 
 
@@ -49,7 +49,7 @@ def test_downloaders_folders_give_classes_and_texts(tmp_path):
 
 
 def test_copies_and_strays_are_dropped(monkeypatch):
-    monkeypatch.setattr("album_caption.classes.corpus.cleaning.BLOCK", 5)
+    monkeypatch.setattr("album_caption.learn.corpus.cleaning.BLOCK", 5)
     embeddings = {photo(f"{n}"): look("a wedding", noise=0.3, seed=n) for n in range(12)}
     snow = replace(look(), vector=WEIGHTS.centre + WEIGHTS.prototypes["ski"])
     embeddings |= {photo("copy"): embeddings[photo("3")], photo("stray"): snow}

@@ -17,7 +17,7 @@ from PIL import Image
 
 from album_caption import AlbumCaptionError, Session
 from album_caption.api.crawl import crawl
-from album_caption.classes.corpus.class_list import read_classes
+from album_caption.classes.class_list import read_classes
 from album_caption.classes.crawl import Crawled, commons, flickr, web
 from album_caption.classes.weights import default_classes
 from album_caption.errors import UsageError

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from album_caption import AlbumCaptionError
 from album_caption.bundled import RESOURCES
-from album_caption.classes.corpus.class_list import class_from_name, folder_name, read_classes
+from album_caption.classes.class_list import class_from_name, folder_name, read_classes
 from album_caption.classes.weights import default_classes, plain_name
 
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from album_caption.owner_words.folder_dates import date_in_path
 from album_caption.owner_words.folder_name import meaningful_name
@@ -137,3 +139,16 @@ def test_a_date_is_read_as_exactly_as_it_is_certain(path, date):
     stamp = date_in_path(path.split("/"))
     layouts = {"day": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}
     assert (stamp and stamp.time.strftime(layouts[stamp.precision])) == date
+
+
+PIECES = (
+    "2019 06 15 0 99 June mai of de Paris Zoo wedding baby photos export tom ß İ 東京 ² ٣ 's & + , . - _ ( )".split()
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*PIECES, *" " * 8]), min_size=1, max_size=9).map("".join))
+def test_any_name_is_read_and_leaves_a_tidy_name_or_none(folder):
+    date_in_path(["2019", folder])
+    if name := read(folder).name:
+        assert name.text == " ".join(name.text.split()) != ""

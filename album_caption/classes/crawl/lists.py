@@ -13,7 +13,7 @@ from typing import Any
 
 import tomlkit
 
-from album_caption.classes.corpus.class_list import CLASSES_FILE, FIELDS, read_classes
+from album_caption.classes.class_list import CLASSES_FILE, FIELDS, read_classes
 from album_caption.classes.crawl.folder import crawled_photos
 from album_caption.classes.weights import AlbumClass, default_classes
 from album_caption.errors import AlbumError

@@ -9,10 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from album_caption.cache import Cache
-from album_caption.classes.corpus.class_list import CLASSES_FILE, class_from_name, read_classes
-from album_caption.classes.corpus.classifier import train_classifier
-from album_caption.classes.corpus.gather import Sample, gather
-from album_caption.classes.corpus.results import Learned
+from album_caption.classes.class_list import CLASSES_FILE, class_from_name, read_classes
 from album_caption.classes.fusion import neutral_text
 from album_caption.classes.tables import MIN_PHOTOS, word_tables
 from album_caption.classes.weights import (
@@ -25,6 +22,9 @@ from album_caption.classes.weights import (
     word_prompt,
 )
 from album_caption.language.english.lexicon import may_be_noun, telling_lemmas, upper_first
+from album_caption.learn.corpus.classifier import train_classifier
+from album_caption.learn.corpus.gather import Sample, gather
+from album_caption.learn.corpus.results import Learned
 from album_caption.models.protocol import Models, text_vectors
 from album_caption.models.specs import ENCODER
 from album_caption.photo import Skipped

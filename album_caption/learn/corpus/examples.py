@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from album_caption.album import UNKNOWN
-from album_caption.classes.corpus.class_list import folder_name
+from album_caption.classes.class_list import folder_name
 from album_caption.errors import AlbumError
 from album_caption.files import read_text
 from album_caption.photo import Skipped

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from album_caption.classes.corpus.gather import Sample
 from album_caption.classes.fusion import image_features, neutral_text, text_features
 from album_caption.classes.weights import Weights
+from album_caption.learn.corpus.gather import Sample
 from album_caption.vectors import unit
 
 RELATED = 0.45
@@ -19,7 +19,7 @@ def train_classifier(
     samples: Mapping[str, Sample], other_prototypes: Mapping[str, np.ndarray], weights: Weights, device: str
 ) -> dict[str, np.ndarray]:
     """Train the classifier and return its layers. The other classes count as themselves, or else as no class."""
-    from album_caption.classes.corpus.training import train
+    from album_caption.learn.corpus.training import train
 
     label_of = {name: label for label, name in enumerate(weights.classes)}
     no_class = len(label_of)

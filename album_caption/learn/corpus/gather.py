@@ -9,11 +9,11 @@ import numpy as np
 
 from album_caption.cache import Cache
 from album_caption.captions.generation import plain_captions
-from album_caption.classes.corpus.class_list import MAX_CLASSES, folder_name
-from album_caption.classes.corpus.cleaning import clean_class
-from album_caption.classes.corpus.examples import Texts, by_class
+from album_caption.classes.class_list import MAX_CLASSES, folder_name
 from album_caption.classes.weights import Weights
 from album_caption.errors import AlbumError
+from album_caption.learn.corpus.cleaning import clean_class
+from album_caption.learn.corpus.examples import Texts, by_class
 from album_caption.models.embeddings import vectors_of
 from album_caption.models.protocol import Models, by_photo
 from album_caption.photo import Photo, Skipped
