@@ -2,7 +2,7 @@
 
 from album_caption.album import Album, Caption, Event, KeyPhoto, Keyword, Person
 from album_caption.api import people
-from album_caption.api.albums import describe, describe_all, describe_trips
+from album_caption.api.albums import correct, describe, describe_all, describe_trips
 from album_caption.api.crawl import crawl
 from album_caption.api.interests import interests
 from album_caption.api.photos import caption, find_events, inspect
@@ -11,6 +11,8 @@ from album_caption.api.search import search, similar
 from album_caption.api.tags import learn_tags, suggest_tags
 from album_caption.api.undo import undo
 from album_caption.api.weights import build_weights
+from album_caption.correction_records import EventCorrection, TripCorrection
+from album_caption.corrections.approval import approve, unapprove
 from album_caption.errors import AlbumCaptionError
 from album_caption.options import Options
 from album_caption.photo import Photo, Skipped
@@ -22,6 +24,7 @@ __all__ = [
     "AlbumCaptionError",
     "Caption",
     "Event",
+    "EventCorrection",
     "KeyPhoto",
     "Keyword",
     "Options",
@@ -29,9 +32,12 @@ __all__ = [
     "Photo",
     "Session",
     "Skipped",
+    "TripCorrection",
     "Writer",
+    "approve",
     "build_weights",
     "caption",
+    "correct",
     "crawl",
     "describe",
     "describe_all",
@@ -46,5 +52,6 @@ __all__ = [
     "search",
     "similar",
     "suggest_tags",
+    "unapprove",
     "undo",
 ]

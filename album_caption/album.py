@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from album_caption.facts import Basis, Highlight, Light, Name, Occasion, Place, Tag
-from album_caption.options import AlbumOptions, MachineOptions
+from album_caption.options import AlbumOptions, Grouping, MachineOptions
 from album_caption.photo import Photo, Precision, Skipped
+from album_caption.spelling import fold
 
 UNKNOWN = "unknown"
 COLLECTION_SPAN = timedelta(days=30)
@@ -148,6 +149,18 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
+class Approved:
+    """The text that the owner approved."""
+
+    text: Text = field(default_factory=Text)
+    new_photos: int = 0
+    people: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    """These three are what the text may give away. A keyword is a tag that may be somebody's name."""
+
+
+@dataclass(frozen=True, slots=True)
 class Album:
     """A folder's photos, the facts about them, and last the text that is worded from those facts."""
 
@@ -159,6 +172,8 @@ class Album:
     options: AlbumOptions = field(default=AlbumOptions(), compare=False)
     machine: MachineOptions = field(default=MachineOptions(), compare=False)
     """What it was described with."""
+    by: Grouping = field(default="album", compare=False)
+    """How it was cut from its folder."""
 
     name: Name | None = None
     context: str | None = None
@@ -180,6 +195,11 @@ class Album:
     cover: str | None = None
     """The file of the key photo that stands for the whole album."""
 
+    dropped_tags: tuple[str, ...] = ()
+    corrected_facts: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What the owner has said of it, to be compared with what they had said when they approved it."""
+    approved: Approved | None = field(default=None, compare=False, repr=False)
+
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
@@ -193,6 +213,15 @@ class Album:
     @property
     def key_photos(self) -> list[KeyPhoto]:
         return [key for event in self.events for key in event.key_photos]
+
+    @property
+    def is_approved(self) -> bool:
+        return self.approved is not None
+
+    @property
+    def new_photos(self) -> int:
+        """How many photos have come since it was approved."""
+        return self.approved.new_photos if self.approved else 0
 
     @property
     def all_places(self) -> list[Place]:
@@ -220,6 +249,10 @@ class Album:
             {event.id: event.description for event in self.events},
             {key.file: key.caption for key in self.key_photos},
         )
+
+    def keeps_tag(self, tag: str) -> bool:
+        """Whether the owner has not dropped it, in the singular or the plural."""
+        return all(fold(tag).removesuffix("s") != fold(dropped).removesuffix("s") for dropped in self.dropped_tags)
 
     def with_text(self, text: Text) -> "Album":
         events = []

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from album_caption.album import Album
 from album_caption.album_cache import cached_albums, inputs_digest
+from album_caption.corrections.applying import corrected_album
+from album_caption.corrections.layers import Layer, layers_of, resolve
 from album_caption.errors import AlbumError
 from album_caption.hiding.marks import Marks
-from album_caption.options import AlbumOptions, Options
+from album_caption.options import AlbumOptions, Grouping, Options
 from album_caption.photo import SkipKind, Skipped
 from album_caption.photos.scan import Found, scan
 from album_caption.progress import NoteKeeper, Progress
@@ -19,8 +21,6 @@ from album_caption.story.telling import tell
 
 if TYPE_CHECKING:
     from album_caption.models.protocol import Models
-
-Grouping = Literal["album", "trip", "folder"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,25 @@ class Task:
     by_trip: bool = False
     library: Library | None = field(default=None, compare=False)
     """What was read of `within`."""
+
+    @property
+    def by(self) -> Grouping:
+        if self.by_trip:
+            return "trip"
+        return "folder" if self.within else "album"
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """An album's files, and what the settings and the call say of them."""
+
+    found: list[Found | Skipped]
+    options: AlbumOptions
+    """Their `pin` and `hide` name each marked file, whichever folder marks it."""
+    layers: list[Layer]
+
+    def corrected(self, album: Album, progress: Progress) -> Album:
+        return corrected_album(album, resolve(album, self.layers, self.found), progress)
 
 
 def tasks_in(root: Path, by: Grouping, chosen: Options, session: Session = SHARED) -> list[Task]:
@@ -91,7 +110,8 @@ def describe_tasks(
 
 
 def _describe(task: Task, chosen: Options, session: Session) -> Iterator[Album]:
-    found, options = list_album(task, chosen, session)
+    listing = list_album(task, chosen, session)
+    found, options = listing.found, listing.options
 
     def gather(progress: Progress) -> Iterator[Album]:
         from album_caption.pipeline import Pipeline
@@ -101,11 +121,11 @@ def _describe(task: Task, chosen: Options, session: Session) -> Iterator[Album]:
 
     place = (str(task.folder.resolve()), bool(task.within), task.by_trip)
     for album in cached_albums(place, inputs_digest(found, options, chosen.machine), found, gather, session):
-        yield tell(replace(album, folder=task.folder, options=options, machine=chosen.machine))
+        album = replace(album, folder=task.folder, options=options, machine=chosen.machine, by=task.by)
+        yield tell(listing.corrected(album, session.progress))
 
 
-def list_album(task: Task, chosen: Options, session: Session) -> tuple[list[Found | Skipped], AlbumOptions]:
-    """The album's files, and its options. Their `pin` and `hide` name each marked file, whichever folder marks it."""
+def list_album(task: Task, chosen: Options, session: Session) -> Listing:
     options = album_options(task.folder, chosen, task.library.options if task.library else None)
     if task.library and task.within:
         inside = "" if task.folder == task.within else f"{task.folder.relative_to(task.within).as_posix()}/"
@@ -116,4 +136,5 @@ def list_album(task: Task, chosen: Options, session: Session) -> tuple[list[Foun
         found = list(scan(task.folder, options.exclude))
         marks = Marks(task.folder, [item.file for item in found], chosen, session.cache, session.progress)
     pins, hides = marks.of(task.folder, found)
-    return found, replace(options, pin=pins, hide=hides)
+    layers = layers_of(task.folder, marks, has_subfolders=not task.within)
+    return Listing(found, replace(options, pin=pins, hide=hides), layers)

@@ -2,21 +2,32 @@
 
 import os
 import re
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, fields, replace
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
+from album_caption.correction_records import Corrections, EventCorrection, TripCorrection, date_stamp
 from album_caption.durations import parse_duration
 from album_caption.errors import UsageError
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
+Grouping = Literal["album", "trip", "folder"]
 Length = Literal["short", "medium", "long"]
 Voting = Literal["zero-shot", "trained", "both"]
 Speed = Literal["precise", "default", "fast"]
 
 PATHS = ("weights", "templates", "tagger")
-LISTS = ("keywords", "shift", "exclude", "pin", "hide")
-_RENAMED = {"class_name": "class", "keywords": "keyword"}
+LISTS = ("keywords", "shift", "exclude", "pin", "hide", "drop_tags", "drop_highlights")
+_RENAMED = {
+    "class_name": "class",
+    "keywords": "keyword",
+    "drop_tags": "drop-tag",
+    "drop_highlights": "drop-highlight",
+    "first": "from",
+    "last": "to",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +51,6 @@ class AlbumOptions:
     pin: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
     tagger: Path | None = None
-    context: str | None = None
 
     @property
     def gap_seconds(self) -> float | None:
@@ -68,14 +78,15 @@ class MachineOptions:
     cluster: str | None = None
 
 
-Resolved = TypeVar("Resolved", AlbumOptions, MachineOptions)
+Resolved = TypeVar("Resolved", AlbumOptions, MachineOptions, Corrections)
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
     """What the caller chose. A field that is None is left to the album's settings, and then to its default.
 
-    Each field is the command-line option of the same name; `class_name` is `--class`.
+    Each field is the command-line option of the same name; `class_name` is `--class`. An empty text takes
+    back a stored correction.
     """
 
     key_photos: int | None = None
@@ -100,6 +111,16 @@ class Options:
     tagger: Path | None = None
     cluster: str | None = None
     context: str | None = None
+    title: str | None = None
+    description: str | None = None
+    place: str | None = None
+    date: str | None = None
+    cover: str | None = None
+    drop_tags: tuple[str, ...] | None = None
+    drop_highlights: tuple[str, ...] | None = None
+    captions: Mapping[str, str] | None = None
+    events: tuple[EventCorrection, ...] | None = None
+    trips: tuple[TripCorrection, ...] | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.chosen().items():
@@ -121,6 +142,10 @@ class Options:
     @property
     def machine(self) -> MachineOptions:
         return self._resolved(MachineOptions)
+
+    @property
+    def corrections(self) -> Corrections:
+        return self._resolved(Corrections)
 
     def _resolved(self, record: type[Resolved]) -> Resolved:
         names = {field.name for field in fields(record)}
@@ -170,8 +195,27 @@ def _checked(name: str, value: Any) -> Any:
             require(type(value) in (int, float) and 0 <= value <= 20, "a number from 0 to 20")
         case "class_name":
             require(isinstance(value, str) and value.strip(), "a word for the occasion")
-        case "context":
+        case "context" | "title" | "description" | "place" | "cover":
             require(isinstance(value, str), "text")
+            return value if value.strip() else ""
+        case "date":
+            # TOML reads a date or a year without quotes as no text.
+            value = str(value) if type(value) in (date, int) else value
+            require(isinstance(value, str) and (not value or date_stamp(value)), "like 1978, 1978-07 or 1978-07-14")
+        case "captions":
+            require(isinstance(value, Mapping), "a text for each photo")
+            value = {os.fspath(file) if isinstance(file, os.PathLike) else file: text for file, text in value.items()}
+            require(all(isinstance(text, str) for text in (*value, *value.values())), "a text for each photo")
+            require(all(file.strip() for file in value), "a text for each photo")
+        case "events" | "trips":
+            record = EventCorrection if name == "events" else TripCorrection
+            require(isinstance(value, list | tuple), f"a list of {record.__name__}")
+            require(all(isinstance(item, record) for item in value), f"a list of {record.__name__}")
+            for item in value:
+                photo, *texts = astuple(item)
+                require(isinstance(photo, str) and photo.strip(), "given with the name of a photo")
+                require(all(isinstance(text, str | None) for text in texts), "made of texts")
+            return tuple(value)
         case "cluster":
             require(value, "a Ray address, or local")
         case "faces" | "names":

@@ -139,6 +139,11 @@ class Photo:
     """The other files of this shot, such as its RAW."""
 
     @property
+    def own_caption(self) -> str:
+        """What the owner wrote of it, in a sidecar or else in the file."""
+        return self.metadata.captions[0] if self.metadata.captions else ""
+
+    @property
     def content_id(self) -> str:
         """Identifies the file's content, however a sidecar turns it."""
         return self.fingerprint[:CONTENT_DIGITS]

@@ -2,13 +2,14 @@
 
 1. Facts and choices, here. Each stage is a folder, and asks the `Models` of models/protocol.py.
    The pretrained models are the rows of models/specs.py.
-2. The owner's corrections, in story/corrections.py.
+2. The owner's corrections, in corrections/applying.py.
 3. The plan of what to say, in story/plan.py.
 4. Redaction, which drops the facts that an audience may not see, in story/redaction.py.
 5. Wording, by a folder of language/.
 6. Files, by the table of writers in export/writers.py.
 
-The result of step 1 is cached. `tell` in story/telling.py runs steps 2 to 5, anew for each call and audience.
+The result of step 1 is cached. Step 2 is taken anew for each call, and `tell` in story/telling.py runs steps 3 to 5
+for each audience.
 """
 
 from collections.abc import Iterator, Sequence
@@ -86,7 +87,7 @@ class Pipeline:
             folder, tuple(events), tuple(skipped), shown.hidden_files, options, known_names=tuple(known_names)
         )
         for album in _trips(whole) if by_trip else [whole]:
-            words = read_owners_words(folder, album.photos, options.context, is_whole=not by_trip, people=known_names)
+            words = read_owners_words(folder, album.photos, is_whole=not by_trip, people=known_names)
             yield self._gather_despite_losses(album, words, embeddings, casting)
 
     def _gather(self, album: Album, words: OwnersWords, embeddings: Embeddings, casting: Casting) -> Album:

@@ -17,6 +17,7 @@ from album_caption.export.writers import WRITERS, Format
 from album_caption.photos.packages import check_outside_packages
 from album_caption.photos.scan import scan
 from album_caption.session import SHARED, Session
+from album_caption.settings import read_user_settings
 from album_caption.story.audience import OWNER, Audience
 from album_caption.story.tags import photo_tags
 from album_caption.story.telling import tell
@@ -51,11 +52,16 @@ class Writer:
         self.formats = _distinct(self.formats)
         self.publish = _distinct(self.publish)
         self.home = _distinct(self.home or os.environ.get("ALBUM_CAPTION_HOME", "").split(";"))
+        self.home = self.home or read_user_settings().home
         self.out = Path(self.out) if self.out else None
         self._check()
         if self.home and self.publishes:
             # A misspelt town should not wait for the models.
-            _ = self._audiences
+            self.check_home()
+
+    def check_home(self) -> None:
+        """Raise UsageError if a home is no known town or position."""
+        _ = self._audiences
 
     @property
     def publishes(self) -> bool:
@@ -148,18 +154,20 @@ class Writer:
         return public, audience
 
     def _other_captions(self, album: Album) -> dict[str, str]:
-        """Caption the photos that are not key photos."""
+        """Caption the photos that are not key photos, unless the owner has."""
         from album_caption.captions.generation import plain_captions
         from album_caption.models.protocol import by_photo
 
         keys = {key.photo for key in album.key_photos}
-        photos = [photo for photo in album.photos if photo not in keys]
+        others = [photo for photo in album.photos if photo not in keys]
+        own = {photo.file: photo.own_caption for photo in others if photo.own_caption}
+        photos = [photo for photo in others if photo.file not in own]
         if not photos:
-            return {}
+            return own
         captions, skipped = by_photo(photos, plain_captions(photos, self.session.models(album.machine)))
         for item in skipped:
             self.session.progress.note(f"no caption for {album.folder / item.file}: {item.reason}")
-        return {photo.file: caption for photo, caption in captions.items()}
+        return own | {photo.file: caption for photo, caption in captions.items()}
 
     @cached_property
     def _run(self) -> "Run":

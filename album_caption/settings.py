@@ -1,32 +1,24 @@
-"""The album-caption.toml that keeps an album's options."""
+"""The album-caption.toml that keeps an album's options and corrections, and the user's own settings."""
 
 import os
-import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from difflib import get_close_matches
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from album_caption.errors import AlbumError, UsageError, first_line
+from album_caption.correction_records import Approval, Corrections
+from album_caption.errors import AlbumError, first_line
 from album_caption.files import MAX_TEXT_BYTES, read_text, write_text
-from album_caption.options import PATHS, AlbumOptions, Options, option_name
+from album_caption.options import AlbumOptions, Options, option_name
+from album_caption.settings_format import FINGERPRINTS, STORABLE, USERS, field_of, line_of, parse_settings
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 SETTINGS_FILE = "album-caption.toml"
+USER_FILE = "settings.toml"
 LOCK_FILE = ".album-caption.lock"
 LOCK_SECONDS = 120
-FINGERPRINTS = "fingerprints"
-"""The key that holds the `ids` of each photo that the file names."""
-
-STORABLE = [field.name for field in fields(AlbumOptions) if field.name != "viewer"]
-"""The options that the file can hold. The viewer belongs to the moment."""
-_FIELD_OF_KEY = {option_name(name): name for name in STORABLE} | {"keywords": "keywords"}
-_NUMBERS = ("key_photos", "tags", "boost")
-_NUMBER = re.compile(r" *[0-9]{1,9}(\.[0-9]+)? *")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +37,13 @@ class Settings:
 
     options: Options = field(default_factory=Options)
     ids: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    approved: tuple[Approval, ...] = ()
+    home: tuple[str, ...] = ()
+    """Only the user's own file has it."""
+
+    @property
+    def corrections(self) -> Corrections:
+        return replace(self.options.corrections, approved=self.approved)
 
     def ref(self, name: str) -> PhotoRef:
         return PhotoRef(name, self.ids.get(name, frozenset()))
@@ -52,25 +51,46 @@ class Settings:
     @property
     def refs(self) -> list[PhotoRef]:
         """Every photo and subfolder that the file names."""
-        return [self.ref(name) for name in (*(self.options.pin or ()), *(self.options.hide or ()))]
+        return [self.ref(name) for name in self.corrections.photos]
 
 
 def album_options(folder: Path, chosen: Options, inherited: Options | None = None) -> AlbumOptions:
-    """Resolve an album's options: what it has `inherited` from its library, then its own settings, then `chosen`.
+    """Resolve an album's options: the user's, those `inherited` from its library, its own, and last `chosen`.
 
     Pins and hides are left empty. They come from many folders, and hiding/marks.py resolves them.
     """
     options = Options()
-    for layer in (inherited or Options(), read_settings(folder).options, chosen):
+    for layer in (read_user_settings().options, inherited or Options(), read_settings(folder).options, chosen):
         options = replace(layer, pin=None, hide=None).overriding(options)
     return options.album
 
 
 def read_settings(folder: Path) -> Settings:
+    return _read_file(folder / SETTINGS_FILE)
+
+
+def user_settings_path() -> Path:
+    from platformdirs import user_config_path
+
+    folder = os.environ.get("ALBUM_CAPTION_CONFIG") or user_config_path("album-caption")
+    return Path(folder).expanduser() / USER_FILE
+
+
+def read_user_settings() -> Settings:
+    """What holds for all of the user's albums."""
+    return _read_file(user_settings_path())
+
+
+def remember_home(home: Iterable[str]) -> Path:
+    """Keep the user's homes in their own file, in place of any earlier ones. Returns the file."""
+    path = user_settings_path()
+    return _update(path, lambda document: set_option(document, "home", tuple(home), path.parent))
+
+
+def line_naming(folder: Path, name: str) -> str:
+    """Where the folder's file names a photo, for a message."""
     path = folder / SETTINGS_FILE
-    if not os.path.lexists(path):
-        return Settings()
-    return _parse(_read(path), path)
+    return line_of(_read(path), path, name)
 
 
 def update_settings(folder: Path, change: Callable[["TOMLDocument"], None]) -> Path:
@@ -79,10 +99,16 @@ def update_settings(folder: Path, change: Callable[["TOMLDocument"], None]) -> P
     Calls from any process take turns, so none loses another's change. Inside `change`, `read_settings` gives what
     the document holds. A change that would spoil the file raises AlbumError, and nothing is written.
     """
+    if not folder.is_dir():
+        raise AlbumError(f"no such folder: {folder}")
+    return _update(folder / SETTINGS_FILE, change)
+
+
+def _update(path: Path, change: Callable[["TOMLDocument"], None]) -> Path:
     import tomlkit
     from filelock import SoftFileLock, Timeout
 
-    path = folder / SETTINGS_FILE
+    folder = path.parent
     try:
         # This kind of lock leaves no file behind, and also works between the machines that share a drive.
         with SoftFileLock(folder / LOCK_FILE, timeout=LOCK_SECONDS):
@@ -103,8 +129,12 @@ def update_settings(folder: Path, change: Callable[["TOMLDocument"], None]) -> P
 
 def set_option(document: "TOMLDocument", name: str, value: Any, folder: Path) -> None:
     """Set a field of `Options` in the folder's document, under its key as the owner spelt it."""
-    keys_as_typed = {_field_of(key): key for key in document}
-    document[keys_as_typed.get(name, option_name(name))] = _as_toml(value, folder)
+    document[key_of(document, name)] = _as_toml(value, folder)
+
+
+def key_of(table: Iterable[str], name: str) -> str:
+    """A field's key in a document or table: as the owner spelt it, or else as we do."""
+    return next((key for key in table if field_of(key, [name])), option_name(name))
 
 
 def set_fingerprints(document: "TOMLDocument", refs: Iterable[PhotoRef]) -> None:
@@ -124,6 +154,12 @@ def set_fingerprints(document: "TOMLDocument", refs: Iterable[PhotoRef]) -> None
         document.pop(FINGERPRINTS, None)
 
 
+def _read_file(path: Path) -> Settings:
+    if not os.path.lexists(path):
+        return Settings()
+    return _parse(_read(path), path)
+
+
 def _read(path: Path) -> str:
     if not os.path.isfile(path):  # noqa: PTH113
         raise AlbumError(f"cannot read {path}: it is not a file, or it is a link to nothing")
@@ -131,40 +167,9 @@ def _read(path: Path) -> str:
 
 
 def _parse(text: str, path: Path) -> Settings:
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        example = 'each line should read like class = "wedding"'
-        raise AlbumError(f"{path} is not valid TOML: {first_line(error)}; {example}") from error
-    try:
-        ids = _parse_fingerprints(table.pop(FINGERPRINTS, []))
-        return Settings(_parse_options(table, path.parent), ids)
-    except UsageError as error:
-        raise AlbumError(f"{path}: {error}") from error
-
-
-def _parse_options(table: dict[str, Any], folder: Path) -> Options:
-    stored: dict[str, Any] = {}
-    for key, value in table.items():
-        name = _field_of(key)
-        if name is None:
-            hint = "".join(f"; did you mean {match}?" for match in get_close_matches(key, _FIELD_OF_KEY, 1))
-            raise UsageError(f"{key} is not an option that this file can hold{hint}")
-        if name in stored:
-            raise UsageError(f"{option_name(name)} is given twice; keep one")
-        if name in _NUMBERS and isinstance(value, str) and _NUMBER.fullmatch(value):
-            value = float(value) if "." in value else int(value)
-        if name in PATHS and isinstance(value, str) and not value.startswith("~"):
-            value = folder / value
-        stored[name] = value
-    return Options(**stored)
-
-
-def _parse_fingerprints(rows: Any) -> dict[str, frozenset[str]]:
-    try:
-        return {row["file"]: frozenset(row["ids"].split()) for row in rows}
-    except (TypeError, KeyError, AttributeError) as error:
-        raise UsageError(f"{FINGERPRINTS} is not as album-caption wrote it; restore it, or delete it") from error
+    values = parse_settings(text, path, USERS if path == user_settings_path() else STORABLE)
+    ids, approved, home = values.pop(FINGERPRINTS, {}), values.pop("approved", ()), values.pop("home", ())
+    return Settings(Options(**values), ids, approved, home)
 
 
 def _check_readable(text: str, path: Path) -> None:
@@ -188,7 +193,3 @@ def _as_toml(value: Any, folder: Path) -> Any:
     if file.is_relative_to(album) or album.is_relative_to(file.parent):
         return Path(os.path.relpath(file, album)).as_posix()
     return str(file)
-
-
-def _field_of(key: str) -> str | None:
-    return _FIELD_OF_KEY.get(key.lower().replace("_", "-"))

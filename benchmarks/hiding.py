@@ -31,7 +31,9 @@ def make_library(root: Path, albums: int) -> list[str]:
 
 def count_hidden(root: Path) -> int:
     chosen, session = Options(), Session()
-    return sum(len(list_album(task, chosen, session)[1].hide) for task in tasks_in(root, "folder", chosen, session))
+    return sum(
+        len(list_album(task, chosen, session).options.hide) for task in tasks_in(root, "folder", chosen, session)
+    )
 
 
 def main(work: Path) -> None:

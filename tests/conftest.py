@@ -22,6 +22,7 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALBUM_CAPTION_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("ALBUM_CAPTION_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("ALBUM_CAPTION_CONFIG", str(tmp_path_factory.mktemp("config")))
         # No test may reach a real photo service, or the user's own warm worker.
         patch.setenv("ALBUM_CAPTION_CRAWL_ENDPOINT", "http://127.0.0.1:1/")
         patch.delenv("ALBUM_CAPTION_KEEP_WARM", raising=False)

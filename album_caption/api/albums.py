@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from album_caption.album import Album
+from album_caption.corrections.store import remember_all
 from album_caption.describing import Task, describe_tasks
 from album_caption.errors import AlbumError
 from album_caption.options import Options, combine
@@ -40,6 +41,15 @@ def describe_all(
     tasks = (Task(Path(folder)) for folder in paths)
     for task, result in describe_tasks(tasks, combine(options, fields), session):
         yield result if isinstance(result, Album) else Skipped(str(task.folder), str(result))
+
+
+def correct(folder: str | PathLike[str], options: Options | None = None, **fields: Any) -> Path | None:
+    """Keep corrections and other options in the folder's album-caption.toml, as `--remember` does. Loads no model.
+
+    A text replaces the stored one, and an empty one takes it back. Lists and `captions` add to the stored ones.
+    Returns the file, or None if nothing was given.
+    """
+    return remember_all(Path(folder), combine(options, fields))
 
 
 def _albums(task: Task, chosen: Options, session: Session) -> Iterator[Album]:

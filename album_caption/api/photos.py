@@ -59,8 +59,10 @@ def find_events(
     from album_caption.places.locate import locate
 
     folder = Path(folder)
-    found, settings = list_album(Task(folder), combine(options, fields), session)
+    listing = list_album(Task(folder), combine(options, fields), session)
+    found, settings = listing.found, listing.options
     shown = read_shown(folder, found, settings, session.cache, session.progress, metadata_only=True)
     events = split_events(dated_by_folders(shown.photos, folder), settings.gap_seconds)
     skipped = sorted(shown.skipped, key=lambda item: item.file)
-    return locate(Album(folder, tuple(events), tuple(skipped), shown.hidden_files, settings))
+    album = locate(Album(folder, tuple(events), tuple(skipped), shown.hidden_files, settings))
+    return listing.corrected(album, session.progress)

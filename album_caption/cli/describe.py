@@ -1,21 +1,24 @@
 """album-caption describe"""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 from album_caption.album import Album
-from album_caption.cli import flags, writing
+from album_caption.cli import correcting, flags, writing
 from album_caption.cli.stdin import STDIN, folders_named
 from album_caption.cli.terminal import outliving_reader, print_json, report_error, warn
+from album_caption.corrections.approval import approve, as_approved, unapprove_all
+from album_caption.corrections.store import remember_all
 from album_caption.describing import Task, describe_tasks, tasks_in
 from album_caption.errors import AlbumError, AllHiddenError
 from album_caption.export.json_format import album_json
-from album_caption.hiding.remembering import remember
-from album_caption.options import Length, Options
+from album_caption.options import Grouping, Length, Options
 from album_caption.publishing import Writer
+from album_caption.settings import remember_home
 from album_caption.story.hashtags import as_hashtags
 
 TEXT = "Text"
@@ -42,9 +45,6 @@ Tags = Annotated[int | None, Option(metavar="N", help="The most tags. By default
 Hashtags = Annotated[bool, Option("--hashtags", help="Print the tags ready to paste.", rich_help_panel=TEXT)]
 ClassName = Annotated[
     str | None, Option("--class", metavar="WORD", help="Say what the occasion is, in any word.", rich_help_panel=TEXT)
-]
-Context = Annotated[
-    str | None, Option(metavar="TEXT", help="What you know of the album, for the text to use.", rich_help_panel=TEXT)
 ]
 Keywords = Annotated[
     list[str] | None,
@@ -85,12 +85,22 @@ def describe(
     keep: Remember = False,
     home: writing.Home = None,
     output: flags.Format = "text",
+    title: correcting.Title = None,
+    description: correcting.Description = None,
+    context: correcting.Context = None,
+    place: correcting.Place = None,
+    date: correcting.Date = None,
+    cover: correcting.Cover = None,
+    captions: correcting.Captions = None,
+    events: correcting.Events = None,
+    drop_tags: correcting.DropTags = None,
+    drop_highlights: correcting.DropHighlights = None,
+    approves: correcting.Approve = None,
     length: HowLong = None,
     key_photos: KeyPhotos = None,
     tags: Tags = None,
     hashtags: Hashtags = False,
     class_name: ClassName = None,
-    context: Context = None,
     keywords: Keywords = None,
     boost: Boost = None,
     templates: Templates = None,
@@ -120,8 +130,12 @@ def describe(
         key_photos=key_photos, length=length, tags=tags, class_name=class_name, keywords=keywords, boost=boost,
         templates=templates, weights=weights, faces=faces, gap=gap, shift=shift, exclude=exclude,
         viewer=viewer, pin=pin, hide=hide, names=names, device=device, model=model, fast=fast, precise=precise,
-        cluster=cluster, tagger=tagger, context=context,
+        cluster=cluster, tagger=tagger, context=context, title=title, description=description, place=place, date=date,
+        cover=cover, captions=correcting.captions_in(captions), events=correcting.events_in(events),
+        drop_tags=drop_tags, drop_highlights=drop_highlights,
     )  # fmt: skip
+    # What is approved must be what later runs see.
+    keep = keep or bool(approves)
     session = flags.session()
     writer = Writer(
         write or (),
@@ -138,12 +152,34 @@ def describe(
     )
     # A hide for this call alone must not take down what other calls published.
     writer.hides_are_kept = keep if hide else writer.publishes
-    delivery = _Delivery(writer, options if keep and not dry_run else None, output == "json", explain, hashtags)
+    delivery = _Delivery(writer, options, output == "json", explain, hashtags)
+    if not dry_run:
+        delivery.remembers, delivery.approves = keep, approves
+        delivery.has_more_to_do = bool(home or approves)
+    if home and delivery.remembers:
+        writer.check_home()
+        warn(f"remembered your home in {remember_home(home)}")
 
-    tasks = (task for root in folders_named(folders, null) for task in tasks_in(root, by, options, session))
+    roots = folders_named(folders, null)
+    if delivery.approves is False:
+        roots = _unapproved(roots, by)
+    tasks = (task for root in roots for task in tasks_in(root, by, options, session))
     results = describe_tasks(tasks if STDIN in folders else list(tasks), options, session)
-    with outliving_reader(bool(write or keep) and not dry_run), writing.finishing(writer, is_json=delivery.is_json):
+    with (
+        outliving_reader(bool(write or keep or approves is False) and not dry_run),
+        writing.finishing(writer, is_json=delivery.is_json),
+    ):
         flags.each(results, delivery.deliver)
+    if delivery.lacks_own_text:
+        warn("--title and --description are for one album, and none is the whole folder; see [[trips]] in the manual")
+
+
+def _unapproved(roots: Iterable[Path], by: Grouping) -> Iterator[Path]:
+    """Yield each folder once its albums' approvals are taken back."""
+    for root in roots:
+        if not unapprove_all(root, by):
+            warn(f"{root} has no approval to take back")
+        yield root
 
 
 @dataclass
@@ -151,11 +187,23 @@ class _Delivery:
     """What is done with each album: remember its options, print it and write it."""
 
     writer: Writer
-    to_remember: Options | None
+    options: Options
     is_json: bool
     explain: bool
     hashtags: bool
+    remembers: bool = False
+    approves: bool | None = None
+    has_more_to_do: bool = False
+    """The call keeps something besides the album's options."""
     remembered: set[Path] = field(default_factory=set)
+    told: set[str] = field(default_factory=set)
+    """The titles and descriptions so far."""
+
+    @property
+    def lacks_own_text(self) -> bool:
+        """Whether the call's title or description has gone to no album."""
+        typed = set(filter(None, (self.options.title, self.options.description)))
+        return self.writer.by != "album" and not typed <= self.told
 
     def deliver(self, result: tuple[Task, Album | AlbumError]) -> None:
         task, album = result
@@ -163,6 +211,10 @@ class _Delivery:
             raise album
         self._remember(task.within or task.folder)
         if isinstance(album, Album):
+            if self.approves:
+                approve(album)
+                album = replace(album, approved=as_approved(album))
+            self.told |= {album.title, album.description}
             self._print(album)
         else:
             report_error(album)
@@ -171,11 +223,13 @@ class _Delivery:
             raise Exit(1)
 
     def _remember(self, folder: Path) -> None:
-        if self.to_remember is None or folder in self.remembered:
+        if not self.remembers or folder in self.remembered:
             return
         self.remembered.add(folder)
-        path = remember(folder, self.to_remember)
-        warn(f"remembered in {path}" if path else "nothing to remember: no option of the album was given")
+        if path := remember_all(folder, self.options):
+            warn(f"remembered in {path}")
+        elif not self.has_more_to_do:
+            warn("nothing to remember: no option of the album was given")
 
     def _print(self, album: Album) -> None:
         if not self.is_json:

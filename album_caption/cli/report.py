@@ -48,6 +48,8 @@ def _album(album: Album, explain: bool, hashtags: bool) -> Iterator[RenderableTy
         album.folder,
         count(len(album.photos), "photo"),
         count(len(album.events), "event"),
+        *["approved"] * album.is_approved,
+        *[f"{count(album.new_photos, 'photo')} new since"] * (album.new_photos > 0),
     )
     yield _text(album.title, "bold")
     yield _text(" · ".join(map(str, facts)), "dim")

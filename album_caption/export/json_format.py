@@ -24,6 +24,8 @@ def album_json(album: Album, *, explain: bool = False) -> Json:
         **_facts(album, explain),
         "cover": album.cover,
         "people": list(album.people),
+        "approved": album.is_approved,
+        "new_photos": album.new_photos,
         "events": [
             _event(event)
             | {

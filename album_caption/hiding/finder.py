@@ -12,6 +12,7 @@ from album_caption.hiding.paths import PathLookup, path_from, split
 from album_caption.hiding.shots import FolderShots, Shot
 from album_caption.photos.scan import scan
 from album_caption.settings import PhotoRef
+from album_caption.settings_format import did_you_mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class Target:
     @property
     def file_ids(self) -> frozenset[str]:
         return frozenset(known for shot in self.shots for known in shot.ids)
+
+    def name_from(self, folder: Path) -> str:
+        """The path of its first file. `folder` is a real path."""
+        return Path(os.path.relpath(self.paths[0], folder)).as_posix()
 
     def identify(self, ref: PhotoRef) -> PhotoRef:
         """The reference, with the ids that its photos have now added to those that they had."""
@@ -78,12 +83,36 @@ class PhotoFinder:
         named = self.paths.named(folder, typed) if len(split(typed)) == 1 else []
         named = named or self.paths.named(folder, path_from(folder, typed))
         if not named:
-            raise AlbumError(f"{folder} has no photo {typed} to {purpose}")
+            raise AlbumError(f"{folder} has no photo {typed} to {purpose}{self.advice(folder, typed)}")
         paths = [Path(os.path.relpath(path, folder)).as_posix() for path in named]
         if len(paths) > 1:
             raise AlbumError(f"{typed} could be {paths[0]} or {paths[1]} in {folder}; give its path")
         ref = PhotoRef(paths[0])
         return ref, self.find(folder, ref)
+
+    def find_corrected(self, folder: Path, ref: PhotoRef) -> Target:
+        """The one shot that a stored correction means. It has none if the name means a folder, or several."""
+        target = self.find(folder, ref)
+        if target.is_folder or (len(target.shots) > 1 and not ref.ids):
+            return Target()
+        # Without a time, a retouched photo has only its name.
+        undated = tuple(shot for shot in target.namesakes if shot.photo and not time_id(shot.photo))
+        return Target(undated) if undated and not target.shots else target
+
+    def find_one(self, folder: Path, typed: str) -> PhotoRef:
+        """The photo that a correction in this call means, with its ids. Raises AlbumError if there is none."""
+        ref, target = self.find_typed(folder, typed, "correct")
+        if target.is_folder or not target.file_ids:
+            raise AlbumError(f"{folder / ref.name} is not a photo that can be read")
+        if len(split(ref.name)) > 1:
+            return target.identify(ref)
+        return target.identify(PhotoRef(target.paths[0].name))
+
+    def advice(self, folder: Path, typed: str) -> str:
+        """The end of a message about a name that means no one photo."""
+        if self.paths.named(folder, typed):
+            return "; give the path of one photo"
+        return did_you_mean(typed, self.paths.names_like(folder, typed))
 
     def _shots_with(self, ids: frozenset[str], folder: Path) -> list[Shot]:
         shots = self._shots_in(folder)

@@ -6,6 +6,7 @@ A stored hide outranks a stored pin, and what the call says outranks both.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from album_caption.cache import Cache
@@ -20,7 +21,7 @@ from album_caption.photo import Photo, Skipped
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.scan import Found
 from album_caption.progress import Progress
-from album_caption.settings import PhotoRef, read_settings
+from album_caption.settings import PhotoRef, Settings, line_naming, read_settings
 
 
 def hidden_files(library: Path, fingerprints: Mapping[str, str], cache: Cache, progress: Progress) -> set[str]:
@@ -51,6 +52,8 @@ class Marks:
         self._lost_folders: dict[str, Path] = {}
         """The hidden folders that are gone, by the ids of their photos."""
         self._errors: dict[Path, AlbumError] = {}
+        self.stored: dict[Path, Settings] = {}
+        """Each folder's settings by its real path, with the ids that the corrected photos have now."""
 
         whereabouts = whereabouts_of(root, files, self._paths)
         self._holding = whereabouts.folders
@@ -60,6 +63,10 @@ class Marks:
         for folder in self.settings_folders:
             self._add_stored(folder)
         self._add_chosen(root, chosen)
+        ids = {name: self._finder.find_one(root, name).ids for name in chosen.corrections.corrected_photos}
+        self.chosen = Settings(chosen, ids)
+        """The same for the call."""
+        self.root = self._paths.real_folder(root)
         marked = {*self._hidden, *self._pinned, *self._pinned_now, *self._namesakes}
         self._marked_names = {key.name for key in marked if isinstance(key, Path)}
         self._marked_ids = {key for key in marked if isinstance(key, str)}
@@ -76,6 +83,10 @@ class Marks:
             if isinstance(item, Photo):
                 fingerprints[item.file] = item.fingerprint
         return self.match(folder, fingerprints)
+
+    def stored_above(self, folder: Path) -> list[Path]:
+        """The real paths of the folders with settings that are this one or hold it, the outermost first."""
+        return sorted(self.stored.keys() & self._paths.above(folder), key=lambda path: len(path.parts))
 
     def check_settings(self, folder: Path, files: Iterable[str]) -> None:
         """Raise AlbumError if a file that may hide one of these photos cannot be read."""
@@ -138,8 +149,10 @@ class Marks:
             refs.append(ref)
             hidden_paths[name] = target.paths
         refs += [self._add_pin(folder, settings.ref(name)) for name in settings.options.pin or ()]
+        corrected = [self._add_corrected(folder, settings.ref(name)) for name in settings.corrections.corrected_photos]
+        self.stored[folder] = replace(settings, ids={ref.name: ref.ids for ref in corrected})
         try:
-            seen.keep(refs, hidden_paths)
+            seen.keep([*corrected, *refs], hidden_paths)
         except AlbumCaptionError as error:
             self._progress.note(f"{error}; use --remember, so that hidden photos stay hidden when they are renamed")
 
@@ -172,8 +185,21 @@ class Marks:
 
     def _find(self, folder: Path, ref: PhotoRef, purpose: str) -> Target:
         if not ref.ids and not self._paths.named(folder, ref.name):
-            self._progress.note(f"{folder} has no photo {ref.name} to {purpose}")
+            self._note_unknown(folder, ref, purpose)
         return self._finder.find(folder, ref)
+
+    def _add_corrected(self, folder: Path, ref: PhotoRef) -> PhotoRef:
+        """Returns the reference with any new ids."""
+        if self._is_elsewhere(folder, ref) and (ref.ids or self._paths.named(folder, ref.name)):
+            return ref
+        ref = self._finder.find_corrected(folder, ref).identify(ref)
+        if not ref.ids:
+            self._note_unknown(folder, ref, "correct")
+        return ref
+
+    def _note_unknown(self, folder: Path, ref: PhotoRef, purpose: str) -> None:
+        advice = self._finder.advice(folder, ref.name)
+        self._progress.note(f"{line_naming(folder, ref.name)}: there is no photo {ref.name} to {purpose}{advice}")
 
     def _is_elsewhere(self, folder: Path, ref: PhotoRef) -> bool:
         """Whether it lies in a folder that holds none of the root's photos."""

@@ -32,6 +32,13 @@ class PathLookup:
             return self._photos_below(folder).get(plain(parts[0]), [])
         return paths
 
+    def names_like(self, folder: Path, typed: str) -> list[str]:
+        """The folder's photos at any depth: by their paths if that is how `typed` is given, or else by their names."""
+        paths = [path for same_name in self._photos_below(folder).values() for path in same_name]
+        if len(split(typed)) > 1:
+            return [path.relative_to(folder).as_posix() for path in paths]
+        return [path.name for path in paths]
+
     def at(self, folder: Path, parts: tuple[str, ...]) -> list[Path]:
         """What is at this path. There are several if their names differ in case alone, and none is as typed."""
         paths = [folder]

@@ -1,7 +1,6 @@
 """`--remember`: keeping a call's options in an album's settings, and with each pin and hide the ids of its photos."""
 
-import os
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -11,13 +10,12 @@ from album_caption.errors import AlbumError
 from album_caption.hiding.finder import PhotoFinder, Target
 from album_caption.hiding.marks import Marks
 from album_caption.hiding.seen import Seen
-from album_caption.options import Options
+from album_caption.options import AlbumOptions, Options
 from album_caption.photos.kinds import MEDIA, extension
 from album_caption.photos.scan import scan
 from album_caption.progress import Progress
 from album_caption.settings import (
     SETTINGS_FILE,
-    STORABLE,
     PhotoRef,
     read_settings,
     set_fingerprints,
@@ -29,6 +27,8 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 Followed = list[tuple[PhotoRef, Target]]
+REMEMBERED = [field.name for field in fields(AlbumOptions) if field.name != "viewer"]
+"""The viewer belongs to the moment. Corrections are kept by corrections/store.py."""
 
 
 def remember(folder: Path, chosen: Options) -> Path | None:
@@ -36,14 +36,14 @@ def remember(folder: Path, chosen: Options) -> Path | None:
 
     Pins and hides add to the earlier ones. A pin takes back the photo's hide, whichever folder's file has it.
     """
-    options = {name: value for name, value in chosen.chosen().items() if name in STORABLE}
+    options = {name: value for name, value in chosen.chosen().items() if name in REMEMBERED}
     if not options:
         return None
     finder = PhotoFinder(Cache())
     pins = [finder.find_typed(folder, typed, "pin") for typed in options.pop("pin", ())]
     hides = [finder.find_typed(folder, typed, "hide") for typed in options.pop("hide", ())]
     if pins:
-        _unhide(folder, pins, chosen, finder)
+        unhide(folder, pins, chosen, finder)
     # Identifying a photo decodes it, which other calls should not have to wait for.
     pins = [(target.identify(ref), target) for ref, target in pins]
     hides = [(target.identify(ref), target) for ref, target in hides]
@@ -54,24 +54,24 @@ def remember(folder: Path, chosen: Options) -> Path | None:
         stored_pins, stored_hides = _stored_marks(folder, finder)
         stored_pins = _without(stored_pins, hides)
         taken = {ref.name for ref, target in pins + hides + stored_pins + stored_hides if target.shots}
-        _set_marks(document, folder, _make_way(stored_pins, taken) + pins, _make_way(stored_hides, taken) + hides)
+        _set_marks(document, folder, make_way(stored_pins, taken) + pins, make_way(stored_hides, taken) + hides)
 
     path = update_settings(folder, change)
     if hides:
         # Reading the marks notes their files' traces, so that even a move before the next run is followed.
-        _read_marks(folder, Options())
+        read_marks(folder, Options())
     return path
 
 
-def _read_marks(root: Path, chosen: Options) -> Marks:
+def read_marks(root: Path, chosen: Options) -> Marks:
     return Marks(root, [item.file for item in scan(root)], chosen, Cache(), Progress())
 
 
-def _unhide(root: Path, pins: Followed, chosen: Options, finder: PhotoFinder) -> None:
+def unhide(root: Path, pins: Followed, chosen: Options, finder: PhotoFinder) -> None:
     """Take the pinned photos' hides out of every settings file that bears on the root."""
     pinned_ids = _file_ids(pins)
     hiding_folders = set()
-    for folder in _read_marks(root, chosen).settings_folders:
+    for folder in read_marks(root, chosen).settings_folders:
         for ref, target in _stored_marks(folder, finder)[1]:
             if target.file_ids & pinned_ids and not _is_covered(ref, target, pinned_ids):
                 path = folder / SETTINGS_FILE
@@ -98,19 +98,24 @@ def _stored_marks(folder: Path, finder: PhotoFinder) -> tuple[Followed, Followed
     """The folder's pins and hides, each under the name and with the ids that its photos have now."""
     folder = finder.paths.real_folder(folder)
     settings = Seen(folder, read_settings(folder)).settings
-
-    def follow(name: str) -> tuple[PhotoRef, Target]:
-        target = finder.find(folder, settings.ref(name))
-        ref = target.identify(settings.ref(name))
-        named = map(finder.paths.real, finder.paths.named(folder, name))
-        if target.paths and not target.is_folder and set(named).isdisjoint(target.paths):
-            ref = replace(ref, name=Path(os.path.relpath(target.paths[0], folder)).as_posix())
-        return ref, target
-
-    return list(map(follow, settings.options.pin or ())), list(map(follow, settings.options.hide or ()))
+    pins = [follow(folder, settings.ref(name), finder) for name in settings.options.pin or ()]
+    hides = [follow(folder, settings.ref(name), finder) for name in settings.options.hide or ()]
+    return pins, hides
 
 
-def _make_way(marks: Followed, taken: set[str]) -> Followed:
+def follow(folder: Path, ref: PhotoRef, finder: PhotoFinder, *, is_mark: bool = True) -> tuple[PhotoRef, Target]:
+    """The reference under the name and with the ids that its photos have now, and what it means."""
+    target = finder.find(folder, ref) if is_mark else finder.find_corrected(folder, ref)
+    ref = target.identify(ref)
+    named = map(finder.paths.real, finder.paths.named(folder, ref.name))
+    if (not is_mark and target.shots) or (
+        target.paths and not target.is_folder and set(named).isdisjoint(target.paths)
+    ):
+        ref = replace(ref, name=target.name_from(folder))
+    return ref, target
+
+
+def make_way(marks: Followed, taken: set[str]) -> Followed:
     """Rename each mark whose photo is gone and whose name is now another mark's. One name has one set of ids."""
     renamed = []
     for ref, target in marks:
@@ -145,7 +150,7 @@ def _set_marks(document: "TOMLDocument", folder: Path, pins: Followed, hides: Fo
         # A list that is written anew loses the comments inside it.
         if names != (getattr(stored.options, option) or ()):
             set_option(document, option, names, folder)
-    ids: dict[str, frozenset[str]] = {}
+    ids = {name: stored.ref(name).ids for name in stored.corrections.corrected_photos}
     for ref, _ in pins + hides:
         ids[ref.name] = ref.ids.union(ids.get(ref.name, ()))
     set_fingerprints(document, [PhotoRef(name, known) for name, known in ids.items()])

@@ -22,7 +22,7 @@ def recognise(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, we
 
 def _with_occasions(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
     if album.options.class_name:
-        name, occasion = _given(album.options.class_name, weights)
+        name, occasion = given_class(album.options.class_name, weights)
         album = classify(album, ballots, weights, given=name)
         events = tuple(replace(event, occasion=occasion) for event in album.events)
         return replace(album, occasion=occasion, events=events)
@@ -68,7 +68,7 @@ def _is_learned(name: str, weights: Weights) -> bool:
     return name in weights.classes and weights.classes[name].is_learned
 
 
-def _given(word: str, weights: Weights) -> tuple[str, Occasion | None]:
+def given_class(word: str, weights: Weights) -> tuple[str, Occasion | None]:
     """The class and the occasion that the value of `--class` means. Any word will do."""
     basis = Basis(Source.OWNER)
     if name := weights.class_named(word):

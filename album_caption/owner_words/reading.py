@@ -35,14 +35,14 @@ class OwnersWords:
 
 
 def read_owners_words(
-    folder: Path, photos: Sequence[Photo], context: str | None, *, is_whole: bool, people: Sequence[str] = ()
+    folder: Path, photos: Sequence[Photo], *, is_whole: bool, people: Sequence[str] = ()
 ) -> OwnersWords:
     """What the owner says of these photos. Unless they are the folder's whole album, its name is not theirs.
 
     `people` are the known names, which are not taken for places.
     """
     reader = Reader([photo.metadata.position for photo in photos if photo.metadata.position], people)
-    name, texts = None, [context]
+    name, context, texts = None, None, list[str | None]()
     if not is_whole:
         subfolder, count = Counter(photo.file.rpartition("/")[0] for photo in photos).most_common(1)[0]
         # The subfolder that holds a trip is named for it. The folder that holds all the trips is not.
@@ -53,7 +53,7 @@ def read_owners_words(
         own_name = notes.title or (None if notes.has_automatic_name else meaningful_name(folder))
         name = _name(own_name, reader.read(own_name), is_typed=bool(notes.title)) if own_name else None
         texts += [own_name, notes.description, *map(meaningful_name, named_folders(folder)[1:])]
-        context = context or notes.description
+        context = notes.description
 
     # The nearest source that names one has the word.
     subject, places = None, list[Place]()
@@ -68,6 +68,13 @@ def read_owners_words(
             places = places or _recurring_places(read, len(photos))
     sure = dict.fromkeys(replace(place, basis=Basis(Source.OWNER)) for place in places)
     return OwnersWords(name, context, subject, tuple(sure)[:MOST_PLACES])
+
+
+def read_context(text: str, photos: Sequence[Photo], people: Sequence[str]) -> OwnersWords:
+    """What the owner's `context` says."""
+    said = Reader([photo.metadata.position for photo in photos if photo.metadata.position], people).read(text)
+    places = dict.fromkeys(replace(place, basis=Basis(Source.OWNER)) for place, _, _ in said.places)
+    return OwnersWords(None, text, _main_subject(said.cues), tuple(places)[:MOST_PLACES])
 
 
 def _name(text: str, said: Said, *, is_typed: bool) -> Name | None:

@@ -30,14 +30,14 @@ def locate(album: Album, owners: Sequence[Place] = (), pictured: Sequence[Place]
         shown = tuple(place for place in pictured if not files.isdisjoint(place.basis.photos))
         return places_of([photo for photo in photos if photo in grounded]) or shown
 
-    places = _with_owners(found(album.photos), owners)
+    places = with_owners(found(album.photos), owners)
     events = []
     for event in album.events:
         # An event without evidence of its own is where the whole album is.
         inherited = places if len(places) == 1 and not album.is_collection and _lacks_position(event.photos) else ()
         own = places if len(album.events) == 1 else found(event.photos) or inherited
-        events.append(replace(event, places=own, countries=_countries(own)))
-    return replace(album, events=tuple(events), places=places, countries=_countries(places))
+        events.append(replace(event, places=own, countries=countries_of(own)))
+    return replace(album, events=tuple(events), places=places, countries=countries_of(places))
 
 
 def places_of(photos: Sequence[Photo]) -> tuple[Place, ...]:
@@ -52,7 +52,7 @@ def places_of(photos: Sequence[Photo]) -> tuple[Place, ...]:
     return tuple(replace(place, basis=basis) for place in name_places(positions))
 
 
-def _countries(places: Sequence[Place]) -> tuple[Place, ...]:
+def countries_of(places: Sequence[Place]) -> tuple[Place, ...]:
     basis = {place.country: place.basis for place in places if place.country}
     return tuple(replace(country_place(code), basis=basis[code]) for code in basis)
 
@@ -95,18 +95,18 @@ def _typed(photos: Sequence[Photo], positions: Sequence[tuple[float, float]]) ->
     return None
 
 
-def _with_owners(found: tuple[Place, ...], owners: Sequence[Place]) -> tuple[Place, ...]:
+def with_owners(found: tuple[Place, ...], owners: Sequence[Place]) -> tuple[Place, ...]:
     """The owner's places, unless the evidence says the same more exactly, or GPS contradicts them."""
     if not owners or not found:
         return tuple(owners) or found
-    if found[0].basis.source is Source.PIXELS and not any(_agree(own, place) for own in owners for place in found):
+    if found[0].basis.source is Source.PIXELS and not any(agree(own, place) for own in owners for place in found):
         return tuple(owners)
-    agreeing = tuple(own for own in owners if any(_agree(own, place) for place in found))
+    agreeing = tuple(own for own in owners if any(agree(own, place) for place in found))
     is_vaguer = all(own.kind is PlaceKind.COUNTRY for own in agreeing) and len(found) == 1
     return found if not agreeing or is_vaguer or set(found) == set(agreeing) else agreeing
 
 
-def _agree(own: Place, found: Place) -> bool:
+def agree(own: Place, found: Place) -> bool:
     """Whether the place that the owner names holds the one that was found, or is near it."""
     if own.country and found.country and own.country != found.country:
         return False

@@ -65,4 +65,4 @@ def photo_tags(album: Album) -> dict[str, list[str]]:
                 tags[file].append(name)
         for key in event.key_photos:
             tags[key.file] += [*key.subjects, *key.people]
-    return {file: list(dict.fromkeys(own)) for file, own in tags.items()}
+    return {file: list(dict.fromkeys(filter(album.keeps_tag, own))) for file, own in tags.items()}

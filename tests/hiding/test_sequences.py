@@ -18,7 +18,7 @@ def hidden_paths(root, by):
     chosen, session = Options(), Session()
     paths = set()
     for task in tasks_in(root, by, chosen, session):
-        paths |= {task.folder / file for file in list_album(task, chosen, session)[1].hide}
+        paths |= {task.folder / file for file in list_album(task, chosen, session).options.hide}
     return paths
 
 

@@ -1,0 +1,178 @@
+"""Correcting what an album or event is about, where it was and what it shows."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from album_caption.album import UNKNOWN, Album, Event, KeyPhoto
+from album_caption.corrections.layers import MOST
+from album_caption.facts import Basis, Place, PlaceKind, Source
+from album_caption.options import AlbumOptions
+from album_caption.photo import Photo
+from album_caption.spelling import fold
+from album_caption.subjects.vocabulary import lineage, load_vocabulary
+
+Part = TypeVar("Part", Album, Event)
+
+
+def with_context(album: Album, context: str | None) -> Album:
+    """Tell the owner's words, and take from them the occasion and the place that they name."""
+    if not context:
+        return album
+    from album_caption.occasions.choice import occasion_of
+    from album_caption.owner_words.cues import find_cues
+    from album_caption.owner_words.reading import MOST_PLACES, main_subject
+    from album_caption.places.locate import with_owners
+    from album_caption.places.lookup import find_places
+
+    album = replace(album, context=context)
+    named = [
+        replace(place, basis=Basis(Source.OWNER)) for place, _, _ in find_places(context, _positions(album.photos))
+    ]
+    places = with_owners(album.places, list(dict.fromkeys(named))[:MOST_PLACES])
+    if places != album.places:
+        album = _moved_whole(album, places)
+
+    subject, old = main_subject(find_cues(context)), album.occasion
+    # The pixels may say it more exactly: Christmas baking, where the owner says Christmas.
+    if not subject or album.options.class_name or (old and subject.tag in _lineage(old.tag)):
+        return album
+    occasion = occasion_of(subject, Basis(Source.OWNER))
+
+    def retold(part: Part) -> Part:
+        if subject.kind != "occasion":
+            return replace(part, occasion=occasion)
+        vote = replace(part.vote, name=subject.album_class or UNKNOWN, confidence=1.0)
+        return replace(part, occasion=occasion, vote=vote)
+
+    events = tuple(retold(event) if event.occasion == old else event for event in album.events)
+    return replace(retold(album), events=events)
+
+
+def with_places(album: Album, whole: str | None, by_subfolder: Mapping[str, str]) -> Album:
+    """The album at the place that is given for it, and its events at those that are given for their subfolders."""
+    if whole:
+        album = _moved_whole(album, typed_places(whole, album.photos))
+    for subfolder, text in by_subfolder.items():
+        if not (subfolder and text) or text == whole:
+            continue
+        events = []
+        for event in album.events:
+            inside = sum(photo.file.startswith(subfolder) for photo in event.photos)
+            events.append(with_place(event, text) if inside >= MOST * len(event.photos) else event)
+        album = replace(album, events=tuple(events))
+    return album
+
+
+def with_place(part: Part, text: str) -> Part:
+    return _moved(part, typed_places(text, part.photos))
+
+
+def with_class(part: Part, word: str, options: AlbumOptions) -> Part:
+    """`word` is as for `--class`."""
+    from album_caption.classes.weights import load_weights
+    from album_caption.models.specs import ENCODER
+    from album_caption.occasions.recognition import given_class
+
+    name, occasion = given_class(word, load_weights(options.weights, str(ENCODER)))
+    return replace(part, vote=replace(part.vote, name=name, confidence=1.0), occasion=occasion)
+
+
+def typed_places(text: str, photos: Sequence[Photo]) -> tuple[Place, ...]:
+    """The known places that the text consists of, or else one place that is called just that."""
+    from album_caption.places.countries import country_of
+    from album_caption.places.lookup import find_places, towns_named
+
+    text, positions = " ".join(text.split()), _positions(photos)
+    basis = Basis(Source.OWNER)
+    found = find_places(text, positions)
+    known, rest = [], text
+    for place, start, end in reversed(found):
+        # "München" stays "München".
+        name = place.name if fold(place.name) == fold(text[start:end]) else text[start:end]
+        known.insert(0, replace(place, name=name, basis=basis))
+        rest = rest[:start] + rest[end:]
+    if known and fold(rest) in ("", "and", "the"):
+        # "Lund, Sweden" is one place.
+        smaller = [place for place in known if place.kind is not PlaceKind.COUNTRY]
+        return tuple(known if "and" in rest else smaller[:1] or known)
+
+    # The position tells whether it may be home. Without one, it counts as if it were.
+    position = positions[len(positions) // 2] if positions else None
+    country = country_of(position) if position else next((place.country for place in known), None)
+    is_town = len(towns_named(text)) > 0
+    if known or is_town:
+        position = None
+    return (Place(text, country=country or None, position=position, takes_at=not is_town, basis=basis),)
+
+
+def without_highlights(album: Album, names: Sequence[str]) -> Album:
+    """Drop these subjects and landmarks, and any narrower subject, from every fact and caption."""
+    if not names:
+        return album
+    dropped = set(map(fold, names))
+    said = re.compile("|".join(rf"\b{re.escape(name)}(e?s)?\b" for name in names), re.IGNORECASE)
+
+    def is_kept(name: str) -> bool:
+        return dropped.isdisjoint(map(fold, _lineage(name)))
+
+    def cleared(part: Part) -> Part:
+        if part.occasion and not is_kept(part.occasion.tag):
+            part = replace(part, occasion=None, vote=replace(part.vote, name=UNKNOWN, confidence=0.0))
+        return replace(
+            part,
+            highlights=tuple(highlight for highlight in part.highlights if is_kept(highlight.tag)),
+            landmarks=tuple(place for place in part.landmarks if is_kept(place.name)),
+        )
+
+    def cleared_key(key: KeyPhoto) -> KeyPhoto:
+        return replace(
+            key,
+            subjects=tuple(filter(is_kept, key.subjects)),
+            landmark=key.landmark if key.landmark and is_kept(key.landmark.name) else None,
+            candidates=tuple(candidate for candidate in key.candidates if not said.search(candidate.text)),
+        )
+
+    events = [replace(cleared(event), key_photos=tuple(map(cleared_key, event.key_photos))) for event in album.events]
+    return replace(cleared(album), events=tuple(events))
+
+
+def _moved_whole(album: Album, places: tuple[Place, ...]) -> Album:
+    """An event moves with its album, unless it has a place of its own or the album's new one is a whole land."""
+    is_wider = all(place.kind in (PlaceKind.COUNTRY, PlaceKind.REGION) for place in places)
+    countries = {place.country for place in places}
+    events = []
+    for event in album.events:
+        lies_within = is_wider and any(place.country in countries for place in event.places)
+        follows = not event.places or event.places == album.places
+        events.append(_moved(event, places) if follows and not lies_within else event)
+    return replace(_moved(album, places), events=tuple(events))
+
+
+def _moved(part: Part, places: tuple[Place, ...]) -> Part:
+    """At these places, and without what says that it was elsewhere."""
+    from album_caption.places.locate import agree, countries_of
+
+    def fits(landmark: Place) -> bool:
+        as_town = replace(landmark, kind=PlaceKind.TOWN)
+        return any(not place.country or agree(place, as_town) for place in places)
+
+    part = replace(part, places=places, countries=countries_of(places), landmarks=tuple(filter(fits, part.landmarks)))
+    if isinstance(part, Event):
+        keys = [
+            key if not key.landmark or fits(key.landmark) else replace(key, landmark=None) for key in part.key_photos
+        ]
+        return replace(part, key_photos=tuple(keys))
+    name = part.name
+    if name and name.places and not name.is_typed and not any(place.name in name.places for place in places):
+        return replace(part, name=None)
+    return part
+
+
+def _positions(photos: Sequence[Photo]) -> list[tuple[float, float]]:
+    return [photo.metadata.position for photo in photos if photo.metadata.position]
+
+
+def _lineage(name: str) -> Sequence[str]:
+    return lineage(name) if name in load_vocabulary() else [name]
