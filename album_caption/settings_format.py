@@ -119,7 +119,7 @@ def _homes(value: Any) -> tuple[str, ...]:
 
 
 def _captions(table: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    captions = {}
+    captions: dict[str, str] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             # Without quotes, TOML takes the dot in a file's name to open a table.
@@ -143,7 +143,7 @@ def _records(record: Any, rows: Any, heading: str) -> tuple[Any, ...]:
 
 def _record(record: Any, row: dict[str, Any], heading: str) -> Any:
     known = {field.name: field for field in fields(record)}
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in row.items():
         name = field_of(key, known)
         if name is None:

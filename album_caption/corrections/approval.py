@@ -135,7 +135,8 @@ def _facts(album: Album, resolved: Resolved) -> tuple[str, ...]:
 def _snapshot(album: Album, stored: Corrections) -> Approval:
     worded = album.worded or album.text
     owners = {stored.title, stored.description, *stored.captions.values()}
-    owners.update(text for part in (*stored.events, *stored.trips) for text in (part.title, part.description))
+    owners.update(text for event in stored.events for text in (event.title, event.description))
+    owners.update(text for trip in stored.trips for text in (trip.title, trip.description))
     owners.update(key.photo.own_caption for key in album.key_photos)
 
     def kept(shown: str, ours: str) -> str:
@@ -172,12 +173,13 @@ def _snapshot(album: Album, stored: Corrections) -> Approval:
 
 
 def _restored(album: Album, approval: Approval, photos: _Photos) -> Album:
-    numbers = {}
+    numbers: dict[str, int] = {}
     for number, approved in enumerate(approval.events):
         numbers |= {photos.file_of(known) or "": number for known in approved.photos.split()}
     album = regrouped(album, _groups(album.events, numbers))
 
-    titles, descriptions, captions, events = {}, {}, {}, []
+    titles, descriptions, events = {}, {}, []
+    captions: dict[str, str] = {}
     for event in album.events:
         keys: dict[str | None, ApprovedPhoto] = {}
         for number in {numbers[photo.file] for photo in event.photos if photo.file in numbers}:

@@ -21,29 +21,26 @@ def with_context(album: Album, context: str | None) -> Album:
     if not context:
         return album
     from album_caption.occasions.choice import occasion_of
-    from album_caption.owner_words.cues import find_cues
-    from album_caption.owner_words.reading import MOST_PLACES, main_subject
+    from album_caption.owner_words.reading import read_context
     from album_caption.places.locate import with_owners
-    from album_caption.places.lookup import find_places
 
+    words = read_context(context, album.photos, album.known_names)
     album = replace(album, context=context)
-    named = [
-        replace(place, basis=Basis(Source.OWNER)) for place, _, _ in find_places(context, _positions(album.photos))
-    ]
-    places = with_owners(album.places, list(dict.fromkeys(named))[:MOST_PLACES])
+    places = with_owners(album.places, words.places)
     if places != album.places:
         album = _moved_whole(album, places)
 
-    subject, old = main_subject(find_cues(context)), album.occasion
+    subject, old = words.subject, album.occasion
     # The pixels may say it more exactly: Christmas baking, where the owner says Christmas.
     if not subject or album.options.class_name or (old and subject.tag in _lineage(old.tag)):
         return album
     occasion = occasion_of(subject, Basis(Source.OWNER))
+    class_name = (subject.album_class or UNKNOWN) if subject.kind == "occasion" else None
 
     def retold(part: Part) -> Part:
-        if subject.kind != "occasion":
+        if class_name is None:
             return replace(part, occasion=occasion)
-        vote = replace(part.vote, name=subject.album_class or UNKNOWN, confidence=1.0)
+        vote = replace(part.vote, name=class_name, confidence=1.0)
         return replace(part, occasion=occasion, vote=vote)
 
     events = tuple(retold(event) if event.occasion == old else event for event in album.events)
@@ -87,7 +84,7 @@ def typed_places(text: str, photos: Sequence[Photo]) -> tuple[Place, ...]:
     text, positions = " ".join(text.split()), _positions(photos)
     basis = Basis(Source.OWNER)
     found = find_places(text, positions)
-    known, rest = [], text
+    known, rest = list[Place](), text
     for place, start, end in reversed(found):
         # "München" stays "München".
         name = place.name if fold(place.name) == fold(text[start:end]) else text[start:end]

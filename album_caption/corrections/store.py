@@ -106,16 +106,18 @@ def _followed(folder: Path, finder: PhotoFinder) -> tuple[Corrections, Ids]:
 
 def _checked(corrections: Corrections) -> Corrections:
     """The record in its normal form, without empty texts. Raises UsageError for a bad value."""
-    values = {field.name: getattr(corrections, field.name) or None for field in fields(corrections)}
-    approved = values.pop("approved") or ()
-    checked = Options(**{name: value for name, value in values.items() if value}).corrections
+    values = {}
+    for field in fields(corrections):
+        value = getattr(corrections, field.name)
+        if value and str(value).strip() and field.name != "approved":
+            values[field.name] = value
+    checked = Options(**values).corrections
     return replace(
         checked,
-        **{name: getattr(checked, name) or None for name in ("title", "description", "context", "place", "cover")},
         drop_tags=tuple(dict.fromkeys(checked.drop_tags)),
         drop_highlights=tuple(dict.fromkeys(checked.drop_highlights)),
         captions={name: text for name, text in checked.captions.items() if text.strip()},
-        approved=tuple(approved),
+        approved=tuple(corrections.approved),
     )
 
 
