@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from album_caption.facts import Place, Source
+from album_caption.facts import Place, PlaceKind, Source
 from album_caption.story.mentions import PeopleFinder, TownFinder, without_plain_words
 
 # The albums of a library have the same people, and one of two sets of towns.
@@ -36,9 +36,13 @@ class Audience:
 
     def may_know(self, place: Place) -> bool:
         """Whether a place may be told as where photos were taken."""
-        # "Ana's farm", or the Sydney of "Sydney at 5".
-        if place.basis.source is Source.OWNER and self.names_a_person(place.name):
-            return False
+        if place.basis.source is Source.OWNER:
+            # "Ana's farm", or the Sydney of "Sydney at 5".
+            if self.names_a_person(place.name):
+                return False
+            # What was typed need not agree with the position that it was given.
+            if place.kind is not PlaceKind.COUNTRY and self._names_a_town(place.name):
+                return False
         return place not in self.places and not (self.may_be_home and self.may_be_home(place))
 
     def may_read_caption(self, caption: str) -> bool:
@@ -52,14 +56,15 @@ class Audience:
         # The Tower of London and Mexico are no secret, even where London and Mexico City are.
         if typed in self.public_places:
             return True
-        if self.towns and self._town_finder.is_in(typed):
-            return False
-        if self.library_towns and _library_town_finder(self.library_towns, ()).is_in(typed):
-            return False
-        return not self._names_a_possible_home(typed)
+        return not (self._names_a_town(typed) or self._names_a_possible_home(typed))
 
     def names_a_person(self, typed: str) -> bool:
         return bool(self.people) and _people_finder(self.people).is_in(typed)
+
+    def _names_a_town(self, typed: str) -> bool:
+        if self.towns and self._town_finder.is_in(typed):
+            return True
+        return bool(self.library_towns) and _library_town_finder(self.library_towns, ()).is_in(typed)
 
     def _names_a_possible_home(self, typed: str) -> bool:
         if self.may_be_home is None:

@@ -17,11 +17,10 @@ from album_caption.events.trips import AWAY_KM, HOME_WEEKS, WEEK, home_of, insta
 from album_caption.facts import Place, PlaceKind, Source
 from album_caption.photo import Photo
 from album_caption.photos import parsing
-from album_caption.places.countries import zone_of
+from album_caption.places.countries import country_place, zone_of
 from album_caption.places.lookup import names_of, towns_named
 from album_caption.places.sites import site_at, town_place
 from album_caption.places.table import Position, km_from, to_point, to_points
-from album_caption.spelling import fold
 from album_caption.story.audience import Audience
 
 TRAVEL = ("city_trip", "road_trip", "nature_trip", "architecture", "hiking", "camping", "beach", "ski", "cruise")
@@ -78,28 +77,23 @@ class Homes:
         private = [position for position in spots.values() if not self._is_away(position, is_travel)]
         towns, areas, other_names = _names_at([*private, *self._homes, *self._haunts])
         towns |= self._named_towns
-        may_be_home = partial(
-            self._may_be_home,
-            is_travel=is_travel,
-            private_names=frozenset(towns | areas),
-            other_names=frozenset(map(fold, [*towns, *other_names])),
-        )
+        may_be_home = partial(self._may_be_home, is_travel=is_travel, private_names=frozenset(towns | areas))
 
         withheld = frozenset(filter(may_be_home, album.all_places))
         for place in [*withheld, *filter(may_be_home, _typed_towns(unshown))]:
             towns.add(place.name)
             other_names |= names_of(place)
-        public = {place.name for place in album.all_places} - {place.name for place in withheld}
-        return replace(
+        audience = replace(
             audience,
             places=withheld,
             towns=frozenset(towns),
             other_town_names=frozenset(other_names),
             library_towns=self._towns_of_library(is_travel),
-            public_places=frozenset(public),
             homes=tuple(self._homes),
             may_be_home=may_be_home,
         )
+        private_names = {place.name for place in album.all_places if not audience.may_know(place)}
+        return replace(audience, public_places=frozenset(place.name for place in album.all_places) - private_names)
 
     def _towns_of_library(self, is_travel: bool) -> frozenset[str]:
         """While no home is known, any town where the library's photos were taken may be it."""
@@ -112,13 +106,10 @@ class Homes:
             self._library_towns[is_travel] = frozenset(towns)
         return self._library_towns[is_travel]
 
-    def _may_be_home(
-        self, place: Place, is_travel: bool, private_names: frozenset[str], other_names: frozenset[str]
-    ) -> bool:
-        """`private_names` are those of the towns and areas at home, and `other_names` all of theirs, folded."""
+    def _may_be_home(self, place: Place, is_travel: bool, private_names: frozenset[str]) -> bool:
         # A country is too large to be a secret, unless it is called as its city is.
         if place.kind is PlaceKind.COUNTRY and place.country:
-            return not all(self._is_away(city, is_travel) for city in _namesake_cities(place.name, place.country))
+            return not all(self._is_away(city, is_travel) for city in _namesake_cities(place.country))
         is_pictured = place.basis.source is Source.PIXELS
         if is_pictured and place.kind is PlaceKind.LANDMARK:
             return False
@@ -128,9 +119,6 @@ class Homes:
         # A landmark is there for all to see, but "Birthday in Paris" would say of the other photos where they were.
         if is_pictured and not self.is_known:
             return False
-        # What was typed may disagree with the position that it was given.
-        if place.basis.source is Source.OWNER and fold(place.name) in other_names:
-            return True
         positions = [place.position] if place.position else _towns_named(place.name)
         return not (positions and all(self._is_away(position, is_travel) for position in positions))
 
@@ -198,9 +186,9 @@ def _towns_named(name: str) -> list[Position]:
 
 
 @cache
-def _namesake_cities(name: str, country: str) -> list[Position]:
+def _namesake_cities(country: str) -> list[Position]:
     """Where a country has a town of its own name, as Singapore and Luxembourg do."""
-    cities = []
+    name, cities = country_place(country).name, []
     for position in _towns_named(name):
         site = site_at(position)
         if site and site.country == country and site.town is not None and town_place(site.town).name == name:

@@ -20,7 +20,7 @@ SEEDS = range(int(os.environ.get("LEAK_SEEDS", "10")))
 STEPS = 7
 PUBLIC = [name for name, kind in WRITERS.items() if kind.is_published]
 PRIVATE = [name for name in WRITERS if name not in PUBLIC]
-TEXT_OPTIONS = ("--context", "--class", "--keyword")
+TEXT_OPTIONS = ("--context", "--class", "--keyword", "--title", "--description", "--place")
 SWITCHES = ("--explain", "--no-names", "--length=long", "--key-photos=6", "--tags=30")
 
 
@@ -48,7 +48,7 @@ class Owner:
 
     def step(self):
         steps = [self.publish, self.publish_in_place, self.write_privately, self.hide, self.reject, self.rename]
-        self.random.choices(steps, [6, 1, 1, 3, 1, 1])[0]()
+        self.random.choices([*steps, self.correct], [7, 1, 1, 3, 1, 1, 3])[0]()
         assert not self.leaks(), str(self.leaks())
 
     def publish(self, *allowed):
@@ -103,6 +103,18 @@ class Owner:
             shot.is_hidden = True
         self._describe(folder, "--hide", path.relative_to(folder), "--remember")
 
+    def correct(self):
+        """Store words of the owner's own, or approve text that was worded for the owner alone."""
+        folder = self._folder()
+        options = [option for option in self._options() if not option.startswith("--home")]
+        for shot in self.library.shots_in(folder):
+            if not shot.is_hidden and self.random.random() < 0.3:
+                file = shot.path.relative_to(folder)
+                text = self.random.choice([self.library.text(), f"A {shot.mark}"])
+                event = f"--event={file}={self.library.text()}"
+                options.append(self.random.choice([f"--caption={file}={text}", event, f"--cover={file}"]))
+        self._describe(folder, *options, self.random.choice(["--remember", "--approve"]))
+
     def reject(self):
         """Another program rejects a photo, which can show only when something above it is next published."""
         shot = self.random.choice(self.library.shots)
@@ -144,7 +156,7 @@ class Owner:
 
     def _options(self):
         options = [f"--by={self.random.choice(['album', 'trip', 'folder'])}"]
-        options += [f"{name}={self.library.text()}" for name in TEXT_OPTIONS if self.random.random() < 0.25]
+        options += [f"{name}={self.library.text()}" for name in TEXT_OPTIONS if self.random.random() < 0.2]
         options += [switch for switch in SWITCHES if self.random.random() < 0.3]
         return [*options, f"--home={self.home}"] if self.home else options
 

@@ -67,6 +67,8 @@ def tag(path, text):
         (Place("Paris", position=PARIS, basis=SEEN), [], True),
         (Place("Paris", position=PARIS, basis=SEEN), ["Lisbon"], True),
         (Place("Paris", position=PARIS, basis=SEEN), ["Paris"], False),
+        (Place("The Lisbon crowd's cabin", position=PARIS, basis=TYPED), ["Lisbon"], False),
+        (Place("Singapura", PlaceKind.COUNTRY, "SG", basis=TYPED), ["Singapore"], False),
         (Place("Lisboa", position=PARIS, basis=TYPED), ["Lisbon"], False),
         (Place("Singapore", PlaceKind.COUNTRY, "SG"), ["Singapore"], False),
         (Place("Singapore", PlaceKind.COUNTRY, "SG"), [], False),
