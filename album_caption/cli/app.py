@@ -21,6 +21,7 @@ from album_caption.cli import (
     interests,
     people,
     recommend,
+    review,
     search,
     tags,
     undo,
@@ -37,6 +38,7 @@ Command = Callable[..., None] | typer.Typer
 PANELS: dict[str, dict[str, Command]] = {
     ALBUMS: {
         "describe": describe.describe,
+        "review": review.review,
         "undo": undo.undo,
         "people": people.app,
         "caption": caption.caption,
