@@ -32,6 +32,8 @@ class Mood(StrEnum):
     OUTDOORS = "outdoors"
     SIGHTSEEING = "sightseeing"
     PORTRAIT = "portrait"
+    CLOSEUP = "closeup"
+    HOUSE = "house"
     PASTIME = "pastime"
     MIXED = "mixed"
 
@@ -45,6 +47,7 @@ class Role(StrEnum):
     ANIMAL = "animal"
     FOOD = "food"
     THING = "thing"
+    DETAIL = "detail"
     ROOM = "room"
 
 
@@ -106,7 +109,7 @@ class Passage:
     setting: str | None = None
     """The tag of the setting that most of it happens in."""
     star: Highlight | None = None
-    """The animal that it is a portrait of."""
+    """The animal or thing that most of it shows."""
     items: tuple[Item, ...] = ()
     """The most important first."""
     ending: Highlight | None = None

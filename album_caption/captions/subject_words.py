@@ -60,7 +60,8 @@ def with_caption_words(album: Album, drafts: Mapping[Photo, str]) -> Album:
     def enriched(part: Album | Event) -> tuple[Highlight, ...]:
         highlights = [_as_captioned(h, [texts[f] for f in h.basis.photos if f in texts]) for h in part.highlights]
         own = {photo.file: texts[photo.file] for photo in part.photos if photo.file in texts}
-        return (*highlights, *_details(own, sound))
+        known = {highlight.tag for highlight in highlights}
+        return (*highlights, *(detail for detail in _details(own, sound) if detail.tag not in known))
 
     events = tuple(replace(event, highlights=enriched(event)) for event in album.events)
     return replace(album, events=events, highlights=enriched(album))

@@ -48,7 +48,7 @@ def with_occasions(album: Album, owners: Occasion | None, seen: Seen, weights: W
 def _choose(
     photos: Sequence[Photo], vote: Vote, owners: Occasion | None, country: str | None, seen: Seen, weights: Weights
 ) -> Occasion | None:
-    topics = [topic for topic in seen.topics(photos) if is_in_season(load_vocabulary()[topic.tag], photos)]
+    topics = [topic for topic in seen.topics(photos, vote.name) if is_in_season(load_vocabulary()[topic.tag], photos)]
     pictured = [occasion_of(load_vocabulary()[topic.tag], topic.basis) for topic in topics]
     if owners:
         # The pixels may say it more exactly: Christmas baking, where the owner says Christmas.

@@ -23,7 +23,15 @@ OCCASION_PHOTOS, OCCASION_SHARE = 3, 0.15
 """A second occasion is told only on this many photos, and this share. Any lively crowd resembles a party."""
 THING_SHARE = 0.08
 """An object that fewer than two photos or this share show, and that no caption names, is trivia."""
-_ROLES = {"occasion": Role.DOING, "activity": Role.DOING, "animal": Role.ANIMAL, "food": Role.FOOD, "drink": Role.FOOD}
+_ROLES = {
+    "detail": Role.DETAIL,
+    "sky": Role.SCENERY,
+    "occasion": Role.DOING,
+    "activity": Role.DOING,
+    "animal": Role.ANIMAL,
+    "food": Role.FOOD,
+    "drink": Role.FOOD,
+}
 
 
 def role_of(tag: str) -> Role:
@@ -64,7 +72,8 @@ def worth_telling(
             if not is_meal and (is_rival or count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos)):
                 continue
         is_captioned = highlight.is_single is not None
-        if subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos) and not is_captioned:
+        is_rare_thing = subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos)
+        if is_rare_thing and not is_captioned and "museum" not in said:
             continue
         if mood is Mood.SOLEMN and subject.kind not in ("occasion", "plant", "setting"):
             continue

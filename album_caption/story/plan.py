@@ -11,13 +11,17 @@ from album_caption.narrative import Corrections, Item, Mood, Passage, Role, Stor
 from album_caption.story.calendar import day_of, span_of
 from album_caption.story.items import as_items, ending_of, main_setting, role_of, worth_telling
 from album_caption.story.tags import album_tags
-from album_caption.subjects.vocabulary import lineage, load_vocabulary
+from album_caption.subjects.vocabulary import is_room, lineage, load_vocabulary
 
 MOST_ITEMS = {"short": 3, "medium": 6, "long": 9}
 """How many landmarks and highlights a description tells, by `--length`."""
 EVENT_ITEMS = 3
 MOST_STOPS, MOST_DAYS = 4, 21
 MAIN_LANDMARK_SHARE = 0.5
+MOOD_VOTE, MOOD_SHARE = 0.5, 0.33
+"""The share of the class vote, or else of the photos, that sets the tone where no occasion does."""
+HOUSE_ROOMS = 4
+"""Photos of this many rooms, and of no occasion, are photos of a house."""
 STRAY_SHARE = 0.1
 """An event with less than this share of the photos, days from the others, does not stretch the album's dates."""
 
@@ -29,6 +33,9 @@ _MOODS = {
     Mood.SIGHTSEEING: "city_trip architecture",
 }
 _MOOD_OF_CLASS = {name: mood for mood, names in _MOODS.items() for name in names.split()}
+_PLACELESS = (Mood.SIGHTSEEING, Mood.PORTRAIT, Mood.CLOSEUP, Mood.HOUSE, Mood.MIXED)
+"""These are not told as happening in one setting."""
+_MOOD_OF_ROLE = {Role.SIGHT: Mood.SIGHTSEEING, Role.SCENERY: Mood.OUTDOORS}
 
 
 def plan_story(album: Album, corrections: Corrections) -> Story:
@@ -36,7 +43,7 @@ def plan_story(album: Album, corrections: Corrections) -> Story:
     latitude = next(placed, (None,))[0]
     whole = _passage(album, _main_events(album), latitude, MOST_ITEMS[album.options.length])
     if album.is_collection and not album.occasion:
-        whole = replace(whole, mood=Mood.MIXED, setting=None)
+        whole = replace(whole, mood=Mood.MIXED, setting=None, star=None)
     days = _days(album) if album.options.length == "long" else []
     return Story(
         whole=replace(whole, stops=_stops(album)),
@@ -56,12 +63,12 @@ def plan_story(album: Album, corrections: Corrections) -> Story:
 
 
 def _passage(part: Album | Event, events: Sequence[Event], latitude: float | None, most: int) -> Passage:
-    photos, span, mood = part.photos, span_of(events, latitude), _mood(part)
+    photos, span, mood = part.photos, span_of(events, latitude), _mood(part) or _mood_shown(part)
     highlights = worth_telling(part.highlights, part.occasion, mood, len(photos))
     landmarks = part.landmarks[: max(1, 2 * most // 3)]
 
-    star = _star(part.highlights, part.occasion) if mood is Mood.PORTRAIT else None
-    setting = None if landmarks or mood in (Mood.SIGHTSEEING, Mood.PORTRAIT) else main_setting(highlights, len(photos))
+    star = _star(part.highlights, part.occasion) if mood in (Mood.PORTRAIT, Mood.CLOSEUP) else None
+    setting = None if landmarks or mood in _PLACELESS else main_setting(highlights, len(photos))
     ending = ending_of(highlights, [photo.file for photo in photos]) if span and span.days == 1 else None
     highlights = [each for each in highlights if each not in (star, setting, ending)]
     if landmarks:
@@ -91,18 +98,20 @@ def _passage(part: Album | Event, events: Sequence[Event], latitude: float | Non
 
 
 def _first(items: Sequence[Item], most: int) -> list[Item]:
-    """The most important items. The everyday rooms come on top, since few descriptions have a use for them."""
-    rooms = [item for item in items if item.role is Role.ROOM]
-    return [item for item in items if item.role is not Role.ROOM][:most] + rooms
+    """The most important items. Rooms and plain details come on top, since they only fill gaps."""
+    fillers = [item for item in items if item.role in (Role.ROOM, Role.DETAIL)]
+    return [item for item in items if item not in fillers][:most] + fillers
 
 
-def _mood(part: Album | Event) -> Mood:
+def _mood(part: Album | Event) -> Mood | None:
     subject = load_vocabulary().get(part.occasion.tag) if part.occasion else None
     if subject:
         if subject.is_solemn:
             return Mood.SOLEMN
         if subject.kind == "animal":
             return Mood.PORTRAIT
+        if not subject.is_event and subject.kind not in ("setting", "occasion"):
+            return Mood.CLOSEUP
         if subject.kind == "activity" and _MOOD_OF_CLASS.get(subject.album_class) is not Mood.OUTDOORS:
             return Mood.PASTIME
         if subject.album_class in _MOOD_OF_CLASS:
@@ -112,12 +121,29 @@ def _mood(part: Album | Event) -> Mood:
         return Mood.GATHERING
     if part.landmarks and _MOOD_OF_CLASS.get(part.vote.name) is not Mood.OUTDOORS:
         return Mood.SIGHTSEEING
-    return _MOOD_OF_CLASS.get(part.vote.name, Mood.MIXED)
+    return _MOOD_OF_CLASS.get(part.vote.name) if part.vote.confidence >= MOOD_VOTE else None
+
+
+def _mood_shown(part: Album | Event) -> Mood:
+    """For photos of no known occasion: whether they are mostly of towns, of scenery or of company."""
+    telling = [each for each in part.highlights if load_vocabulary()[each.tag].kind != "detail"]
+    if sum(is_room(each.tag) for each in telling) >= HOUSE_ROOMS:
+        return Mood.HOUSE
+    if telling and role_of(telling[0].tag) is Role.THING and len(telling[0].basis.photos) >= len(part.photos) / 2:
+        return Mood.CLOSEUP
+    showing = defaultdict(set)
+    for highlight in part.highlights:
+        by_class = _MOOD_OF_CLASS.get(load_vocabulary()[highlight.tag].album_class)
+        is_detail = load_vocabulary()[highlight.tag].kind == "detail"
+        if mood := by_class if is_detail else _MOOD_OF_ROLE.get(role_of(highlight.tag)):
+            showing[mood].update(highlight.basis.photos)
+    mood = max(showing, key=lambda mood: len(showing[mood]), default=Mood.MIXED)
+    return mood if len(showing[mood]) >= MOOD_SHARE * len(part.photos) else Mood.MIXED
 
 
 def _star(highlights: Sequence[Highlight], occasion: Occasion | None) -> Highlight | None:
     if not occasion:
-        return None
+        return highlights[0]
     kin = (each for each in highlights if lineage(each.tag)[-1] == lineage(occasion.tag)[-1])
     return next(kin, Highlight(occasion.tag, occasion.basis))
 

@@ -115,13 +115,21 @@ class Detector:
             _log_odds(self.rival_shares(cosines)),
             # Where a subject of another kind explains the photo far better, this one may only resemble it.
             _log_odds(self.shares(cosines)),
-            unit(photos - self._mean_photo) @ self.meanings.T,
+            self.fits(photos),
             # A rare subject needs a better match than a common one.
             np.log(self.frequencies + MIN_FREQUENCY),
             # The scenery alone often suggests an activity that nobody is doing.
             self._is_event,
         )
         return np.stack(np.broadcast_arrays(*signs), axis=-1, dtype=np.float32)
+
+    def fits(self, photos: np.ndarray) -> np.ndarray:
+        """Return the cosines between the photos' and the prompts' contents."""
+        return unit(photos - self._mean_photo) @ self.meanings.T
+
+    def best_rivals(self, scores: np.ndarray) -> list[np.ndarray]:
+        """Return, for each group of rivals, the column of each photo's best subject in it."""
+        return [np.where(rivals, scores, -np.inf).argmax(axis=1) for rivals in self._rivals]
 
     def cosines(self, photos: np.ndarray) -> np.ndarray:
         """Return each photo's cosine with each prompt, less the decoys' handicap."""

@@ -70,14 +70,22 @@ class Highlight:
 
 
 def find_highlights(
-    detections: Sequence[tuple[Detection, ...]], min_confidence: float = MIN_CONFIDENCE
+    detections: Sequence[tuple[Detection, ...]],
+    themes: Sequence[Highlight] = (),
+    min_confidence: float = MIN_CONFIDENCE,
 ) -> list[Highlight]:
-    """Return what is worth telling of one album or event, best first, given each photo's detections."""
+    """Return what is worth telling of one album or event, best first, given each photo's detections.
+
+    The themes are told too, unless the detections have more to say of the same subject.
+    """
     confirmed = {}
     for tag, confidences in _sightings(detections).items():
         highlight = _pool(tag, confidences, len(detections))
         if highlight.confidence >= min_confidence:
             confirmed[tag] = highlight
+    for theme in themes:
+        known = confirmed.setdefault(theme.tag, theme)
+        confirmed[theme.tag] = replace(known, photos=tuple(dict.fromkeys(known.photos + theme.photos)))
 
     highlights: list[Highlight] = []
     for candidate in sorted(_choose_levels(confirmed), key=lambda highlight: -highlight.salience):

@@ -8,8 +8,10 @@ from album_caption.facts import Basis, Highlight, Source
 from album_caption.models.embeddings import Embeddings, vectors_of
 from album_caption.photo import Photo
 from album_caption.subjects import highlights
+from album_caption.subjects.details import find_details
 from album_caption.subjects.detection import Detection, detect_subjects, load_detector
 from album_caption.subjects.qualities import light_of, uprightness
+from album_caption.subjects.themes import Themes
 from album_caption.subjects.vocabulary import lineage, load_vocabulary
 
 MOST_HIGHLIGHTS = 12
@@ -52,13 +54,20 @@ class Seen:
         return tuple(tag for tag in sure if load_vocabulary()[tag].kind != "plain")
 
     def highlights(self, photos: Sequence[Photo]) -> tuple[Highlight, ...]:
-        found = highlights.find_highlights([self._detections[photo] for photo in photos])
-        return _as_facts(found[:MOST_HIGHLIGHTS], photos)
+        """What is worth telling of these photos, the best first, and then their plain details."""
+        vectors = vectors_of(photos, self._embeddings)
+        themes = Themes(vectors)
+        found = highlights.find_highlights([self._detections[photo] for photo in photos], themes.recurring())
+        found = [highlight for highlight in found if not themes.is_stray(highlight)]
+        return _as_facts([*found[:MOST_HIGHLIGHTS], *find_details(vectors)], photos)
 
-    def topics(self, photos: Sequence[Photo]) -> tuple[Highlight, ...]:
-        """What these photos as a whole may be about, the likeliest first."""
-        detections = [self._detections[photo] for photo in photos]
-        return _as_facts(highlights.find_topic(vectors_of(photos, self._embeddings), detections), photos)
+    def topics(self, photos: Sequence[Photo], class_name: str | None = None) -> tuple[Highlight, ...]:
+        """What these photos as a whole may be about, the likeliest first. `class_name` is what they voted for."""
+        vectors = vectors_of(photos, self._embeddings)
+        found = highlights.find_topic(vectors, [self._detections[photo] for photo in photos])
+        if not found and (theme := Themes(vectors).topic(class_name)):
+            found = [theme]
+        return _as_facts(found, photos)
 
     def with_highlights(self, album: Album) -> Album:
         events = []

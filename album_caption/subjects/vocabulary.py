@@ -48,6 +48,8 @@ class Subject:
     """The stem of a title, if a whole album can be about this: "Christmas baking"."""
     words: tuple[str, ...] = ()
     """Lower-case words and phrases by which an owner names this in a folder name."""
+    decoys: tuple[str, ...] = ()
+    """For a detail, the plain subjects that stand for it."""
     album_class: str = ""
     """The class of classes.toml that this is evidence for, or ""."""
     is_solemn: bool = False
@@ -87,6 +89,11 @@ def lineage(tag: str) -> list[str]:
         tags.append(tag)
         tag = vocabulary[tag].broader
     return tags
+
+
+def is_room(tag: str) -> bool:
+    subject = load_vocabulary()[tag]
+    return subject.kind == "setting" and subject.is_backdrop and subject.at.endswith(f"the {tag}")
 
 
 def parse_subjects(text: str, kind: str) -> list[Subject]:
@@ -131,6 +138,7 @@ def _make_subject(row: dict[str, str], kind: str, broader: Subject) -> Subject:
         doing=row.get("doing", ""),
         title=title[:1].upper() + title[1:],
         words=tuple(words.lower().split(", ")) if words else (),
+        decoys=tuple(filter(None, row.get("decoys", "").split(", "))),
         album_class=row.get("class") or broader.album_class,
         is_solemn="solemn" in marks or broader.is_solemn,
         is_backdrop="backdrop" in marks,

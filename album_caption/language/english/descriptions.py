@@ -1,19 +1,20 @@
 """Descriptions. Every frame takes any noun phrases, singular or plural, so each sentence is grammatical."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from album_caption.language.english import dates
 from album_caption.language.english.grammar import from_to, pick, sentence, series
-from album_caption.language.english.leads import lead, standalone_lead
+from album_caption.language.english.leads import joint, lead
 from album_caption.language.english.places import place_name, place_names, where
-from album_caption.language.english.subjects import item_phrase, noun_phrase, says_nothing_new
+from album_caption.language.english.subjects import item_phrase, new_items, noun_phrase
 from album_caption.narrative import Item, Mood, Passage, Role, Story
-from album_caption.subjects.vocabulary import load_vocabulary
+from album_caption.subjects.vocabulary import is_room, load_vocabulary
 
 LONGEST_LIST = 4
 """More things than this in one sentence read like tags."""
-HOUSE_ROOMS = 3
-"""Photos of this many rooms and little else are photos of a house."""
+FULL_LIST = 3
+"""Plain details, such as group photos, fill a list up to this length."""
 _VIEWS = (Role.SIGHT, Role.SCENERY)
 _JOURNEYS = (Mood.SIGHTSEEING, Mood.OUTDOORS)
 _HAPPENINGS = (Mood.GATHERING, Mood.PASTIME, Mood.SOLEMN)
@@ -35,88 +36,66 @@ def passage_sentences(passage: Passage) -> list[str]:
     opening = " ".join(filter(None, [lead(passage), _route(passage)]))
     if passage.mood is Mood.PORTRAIT:
         return [_portrait(opening, passage)]
-    if house := _house(passage):
-        return [house]
-    said = f"{opening} {passage.occasion.title if passage.occasion else ''}"
-    items = [item for item in passage.items if item.role is not Role.ROOM and not says_nothing_new(item, said)]
+    if passage.mood is Mood.HOUSE:
+        rooms = [f"the {item.highlight.tag}" for item in passage.items if is_room(item.highlight.tag)]
+        return [sentence(f"{opening},", joint(passage) or "with", series(rooms[: LONGEST_LIST + 1]))]
     landmarks = [place_name(place) for place in passage.landmarks if place != passage.main_landmark]
+    items = new_items([item for item in passage.items if item.role is not Role.ROOM], opening)
     if not landmarks and (day_by_day := _two_days(opening, items, passage)):
         return [day_by_day]
     main = _main_items(items, passage, room=LONGEST_LIST - len(landmarks))
-    rest = [item for item in items if item not in main]
+    rest = [item for item in items if item not in main and item.role is not Role.DETAIL]
     ending = sentence("it ended with", noun_phrase(passage.ending)) if passage.ending else ""
-    return [
-        _first_sentence(opening, landmarks, main, passage),
-        _afterthought(rest[: LONGEST_LIST - 1], passage),
-        ending,
-    ]
+    return [_first_sentence(opening, landmarks, main, passage), _afterthought(rest, passage), ending]
 
 
 def _main_items(items: Sequence[Item], passage: Passage, room: int) -> list[Item]:
     """What the first sentence tells: on a journey the views, and at a gathering what went on."""
-    if len(passage.landmarks) >= 2:
+    if len(passage.landmarks) >= LONGEST_LIST - 1:
         return []
+    details = [item for item in items if item.role is Role.DETAIL and passage.mood is not Mood.SOLEMN]
+    telling = [item for item in items if item.role is not Role.DETAIL]
     if passage.mood in _JOURNEYS:
-        fitting = [item for item in items if item.role in _VIEWS]
-    elif passage.mood in _HAPPENINGS:
-        fitting = [item for item in items if item.role not in (*_VIEWS, Role.ANIMAL)]
-    else:
-        fitting = list(items)
-    return (fitting if fitting or passage.landmarks else list(items))[:room]
+        fitting = [item for item in telling if item.role in _VIEWS]
+        return (fitting or ([] if passage.landmarks else telling or details))[:room]
+    if passage.mood in _HAPPENINGS:
+        telling = [item for item in telling if item.role not in _VIEWS] or telling[:1]
+    return (telling + details)[: max(len(telling), FULL_LIST)][:room]
 
 
 def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], passage: Passage) -> str:
+    if passage.mood is Mood.GATHERING:
+        stages = sorted((item for item in items if item.role is Role.DOING), key=lambda item: item.position)
+        items = [*stages, *(item for item in items if item not in stages)]
     phrases = [*landmarks, *map(item_phrase, items)]
-    if not opening or not phrases:
-        return sentence(opening or series(phrases))
-    may_range = " from " not in opening
-    stages = sorted((item for item in items if item.role is Role.DOING), key=lambda item: item.position)
-    if passage.mood is Mood.GATHERING and may_range and len(stages) >= 2 and _are_parts(stages):
-        others = series([item_phrase(item) for item in items if item not in stages])
-        return sentence(
-            f"{opening},", from_to([item_phrase(item) for item in stages]), f", with {others}" if others else ""
-        )
-
-    listed, is_views = series(phrases), all(item.role in _VIEWS for item in items)
-    if passage.mood is Mood.SOLEMN and is_views:
-        return sentence(opening, load_vocabulary()[items[0].highlight.tag].at if items else "")
-    if is_views and passage.mood is Mood.OUTDOORS and all(item.role is Role.SCENERY for item in items):
-        joined = [f"with views of {listed}"]
-    elif is_views:
-        joined = [f"taking in {listed}"]
-    elif " with " in opening or (passage.mood is Mood.MIXED and not (passage.span and passage.span.days)):
-        joined = [f"including {listed}"]
+    if not phrases:
+        return sentence(opening)
+    is_views = all(item.role in _VIEWS for item in items)
+    if word := joint(passage):
+        joined = [f"{word} {series(phrases)}"]
+    elif is_views and passage.mood is Mood.SIGHTSEEING:
+        joined = [f"taking in {series(phrases)}"]
     else:
-        joined = [f"with {listed}"]
-    if len(phrases) > 2 and may_range and (is_views or passage.mood in (Mood.VISIT, Mood.MIXED)):
+        joined = [f"{'including' if ' with ' in opening else 'with'} {series(phrases)}"]
+    if len(phrases) > 2 and " from " not in opening and is_views and passage.mood is Mood.SIGHTSEEING:
         joined.append(from_to(phrases))
     return sentence(f"{opening},", pick(passage.seed, joined))
 
 
-def _are_parts(items: Sequence[Item]) -> bool:
-    return all(load_vocabulary()[item.highlight.tag].kind == "occasion" for item in items)
-
-
 def _afterthought(items: Sequence[Item], passage: Passage) -> str:
-    """The lesser highlights. The past tense has one form for one thing and for many."""
+    """The lesser highlights of one sort. The past tense has one form for one thing and for many."""
     if not items or passage.mood is Mood.SOLEMN:
         return ""
-    roles, is_journey = {item.role for item in items}, passage.mood in _JOURNEYS
-    if roles == {Role.FOOD} and is_journey:
+    role = items[0].role
+    frames = []
+    if role is Role.FOOD and passage.mood in _JOURNEYS:
         frames = ["there was a stop for {}, too", "there was time for {}, too"]
-    elif roles == {Role.ANIMAL} and is_journey:
+    elif role is Role.ANIMAL and passage.mood in _JOURNEYS:
         frames = ["{} turned up along the way", "{} made an appearance, too"]
-    elif roles == {Role.ANIMAL} and passage.mood is not Mood.VISIT:
-        frames = ["{} made an appearance, too"]
-    elif roles == {Role.DOING}:
+    elif role is Role.DOING:
         frames = ["there was time for {}, too"]
-    elif roles == {Role.SCENERY}:
-        frames = ["there were views of {}, too"]
-    elif passage.mood in _HAPPENINGS and roles <= set(_VIEWS):
-        return ""
-    else:
-        frames = ["other highlights included {}"]
-    return sentence(pick(passage.seed, frames).format(series([item_phrase(item) for item in items])))
+    phrases = [item_phrase(item) for item in items if item.role is role][:2]
+    return sentence(pick(passage.seed, frames).format(series(phrases))) if frames else ""
 
 
 def _portrait(opening: str, passage: Passage) -> str:
@@ -124,20 +103,8 @@ def _portrait(opening: str, passage: Passage) -> str:
     spots = [subject.at for subject in subjects if subject.kind in ("setting", "detail") and subject.tag != "table"]
     spots = list(dict.fromkeys(filter(None, spots)))[: LONGEST_LIST - 1]
     company = [item_phrase(item) for item in passage.items if item.role is Role.ANIMAL]
-    joint = "," if len(spots) > 1 else ""
-    return sentence(opening, joint, series(spots), f", with a visit from {series(company[:2])}" if company else "")
-
-
-def _house(passage: Passage) -> str:
-    subjects = [load_vocabulary()[item.highlight.tag] for item in passage.items]
-    rooms = [
-        f"the {subject.tag}"
-        for subject in subjects
-        if subject.is_backdrop and subject.at.endswith(f"the {subject.tag}") and subject.kind == "setting"
-    ]
-    if passage.mood is not Mood.MIXED or len(rooms) < max(HOUSE_ROOMS, len(subjects) / 2):
-        return ""
-    return sentence("a look around the house,", from_to(rooms[:LONGEST_LIST]))
+    comma = "," if len(spots) > 1 else ""
+    return sentence(opening, comma, series(spots), f", with a visit from {series(company[:2])}" if company else "")
 
 
 def _two_days(opening: str, items: Sequence[Item], passage: Passage) -> str:
@@ -154,10 +121,10 @@ def _two_days(opening: str, items: Sequence[Item], passage: Passage) -> str:
 
 def _route(passage: Passage) -> str:
     stops = [place_name(place) for place in passage.stops]
-    if len(stops) < 2 or not lead(passage):
+    if len(stops) < 2:
         return ""
     by_way = f" by way of {series(stops[1:-1])}" if stops[1:-1] else ""
-    return f", from {stops[0]} to {stops[-1]}{by_way}"
+    return f"from {stops[0]} to {stops[-1]}{by_way}"
 
 
 def _collection(story: Story) -> list[str]:
@@ -168,11 +135,12 @@ def _collection(story: Story) -> list[str]:
         if event.occasion and (not subject or subject.kind in ("occasion", "activity")):
             phrases.append(event.occasion.phrase)
     phrases += map(place_name, story.whole.landmarks)
-    phrases += [item_phrase(item) for item in story.whole.items if item.role is not Role.ROOM]
+    phrases += [item_phrase(item) for item in story.whole.items if item.role not in (Role.ROOM, Role.DETAIL)]
     listed = series(list(dict.fromkeys(filter(None, phrases)))[: LONGEST_LIST + 1])
     stops = story.whole.stops
+    whole = replace(story.whole, stops=(), span=None)
     return [
-        sentence(standalone_lead(story.whole), f", including {listed}" if listed else ""),
+        sentence(lead(whole), f", including {listed}" if listed else ""),
         sentence("there were stays", where(stops)) if stops else "",
     ]
 
@@ -183,7 +151,7 @@ def _day(day: Passage, whole: Passage) -> str:
     places = [place for place in day.places if place not in whole.places]
     phrases = [
         *map(place_name, day.landmarks),
-        *(item_phrase(item) for item in day.items if item.role is not Role.ROOM),
+        *(item_phrase(item) for item in day.items if item.role not in (Role.ROOM, Role.DETAIL)),
     ]
     if day.occasion and day.occasion != whole.occasion:
         phrases.insert(0, day.occasion.phrase)

@@ -1,5 +1,7 @@
 """Highlights as noun phrases."""
 
+from collections.abc import Sequence
+
 from album_caption.facts import Highlight
 from album_caption.language.english.grammar import with_article, without_article
 from album_caption.narrative import Item
@@ -31,7 +33,13 @@ def item_phrase(item: Item) -> str:
     return f"{phrase} {load_vocabulary()[item.setting].at}" if item.setting else phrase
 
 
-def says_nothing_new(item: Item, said: str) -> bool:
-    """Whether some words already name the highlight: "a campsite" after "a day at the campsite"."""
-    noun = without_article(noun_phrase(item.highlight)).casefold()
-    return f" {noun} " in f" {said.casefold().replace(',', '')} "
+def new_items(items: Sequence[Item], said: str) -> list[Item]:
+    """The items whose noun has not been said: no "a campsite" after "a day at the campsite"."""
+    nouns = {word.removesuffix("s") for word in said.casefold().replace(",", "").split()}
+    new = []
+    for item in items:
+        noun = noun_phrase(item.highlight).casefold().split()[-1].removesuffix("s")
+        if noun not in nouns:
+            nouns.add(noun)
+            new.append(item)
+    return new

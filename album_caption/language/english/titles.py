@@ -5,9 +5,17 @@ from album_caption.language.english.grammar import series, without_article
 from album_caption.language.english.places import place_name, place_names, where
 from album_caption.language.english.subjects import noun_phrase
 from album_caption.narrative import Mood, PartOfDay, Passage, Role, Story
+from album_caption.subjects.vocabulary import load_vocabulary
 
 _SETTING_STARTS = ("In the ", "By the ", "On the ", "Among the ")
 """A title such as "In the mountains" says less than the name of the place, and cannot be followed by it."""
+_PLAIN_STEMS = {
+    Mood.SIGHTSEEING: "Sightseeing",
+    Mood.OUTDOORS: "Out in nature",
+    Mood.GATHERING: "Time together",
+    Mood.HOUSE: "Around the house",
+    Mood.MIXED: "Snapshots",
+}
 
 
 def album_title(story: Story) -> str:
@@ -38,7 +46,7 @@ def event_title(event: Passage, whole: Passage) -> str:
         return _capital(f"{event.occasion.title} {where(places)}".strip())
     if places or event.landmarks:
         return _capital(place_names(places or event.landmarks[:2]))
-    if event.items:
+    if any(item.role not in (Role.ROOM, Role.DETAIL) for item in event.items):
         return _capital(_things(event))
     if event.span and event.span.days == 1:
         part = "" if event.span.part is PartOfDay.DAY else event.span.part
@@ -61,15 +69,17 @@ def _stem(whole: Passage) -> str:
 
 def _plain_stem(whole: Passage, is_collection: bool) -> str:
     """For photos with no known occasion and no known place."""
-    if whole.mood is Mood.SIGHTSEEING:
-        return "Sightseeing"
-    if whole.mood is Mood.MIXED or is_collection or not whole.items:
-        return "Snapshots"
-    return _things(whole)
+    if is_collection:
+        return _PLAIN_STEMS[Mood.MIXED]
+    if whole.star:
+        return without_article(load_vocabulary()[whole.star.tag].phrase)
+    if whole.setting and load_vocabulary()[whole.setting].title:
+        return load_vocabulary()[whole.setting].title
+    return _PLAIN_STEMS.get(whole.mood, _PLAIN_STEMS[Mood.MIXED])
 
 
 def _things(passage: Passage) -> str:
-    items = [item for item in passage.items if item.role is not Role.ROOM] or list(passage.items)
+    items = [item for item in passage.items if item.role not in (Role.ROOM, Role.DETAIL)]
     phrases = [noun_phrase(item.highlight) for item in items[:2]]
     phrases = phrases[:1] if any(" and " in phrase for phrase in phrases) else phrases
     return series([without_article(phrase) for phrase in phrases])
