@@ -44,6 +44,7 @@ class Role(StrEnum):
     DOING = "doing"
     SIGHT = "sight"
     SCENERY = "scenery"
+    SKY = "sky"
     ANIMAL = "animal"
     FOOD = "food"
     THING = "thing"

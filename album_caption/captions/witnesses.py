@@ -46,6 +46,8 @@ class Witnesses:
             return word in self._in_draft and (share >= MOST or evidence.shows(word))
         if word in PEOPLE:
             return word not in SEXES or share >= 0.5
+        if word in evidence.table and word not in self._in_draft and not evidence.shows(word):
+            return False
         support = evidence.support(word)
         if support is None:
             return share >= MOST

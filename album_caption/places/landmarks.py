@@ -8,7 +8,7 @@ Scores are differences of cosines. benchmarks/landmarks.py chose the limits, on 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -16,7 +16,6 @@ from itertools import pairwise
 import numpy as np
 
 from album_caption.places.countries import country_place
-from album_caption.places.keys import key_of
 from album_caption.places.landmark_list import FOLDER, Landmark, load_landmarks
 from album_caption.places.table import Position, km_from, to_point, to_points
 from album_caption.vectors import unit
@@ -51,9 +50,6 @@ MOST_VIEWS = 4
 """Only a place's best views count, so that a large album's stray matches do not add up."""
 SAME_VIEW = 0.92
 """The cosine from which two photos are one view."""
-NEAR_MISS_LEAD = 0.015
-"""From this lead, a caption that names the same landmark or town establishes the place."""
-MOST_QUESTIONS = 3
 PHOTOS_AT_ONCE = 256
 
 
@@ -123,16 +119,13 @@ class _Index:
         return is_close | (self._places == self._places[row])
 
 
-def find_landmarks(
-    vectors: np.ndarray, positions: Sequence[Position | None], witness: Mapping[int, str] | None = None
-) -> list[Sighting]:
+def find_landmarks(vectors: np.ndarray, positions: Sequence[Position | None]) -> list[Sighting]:
     """The landmarks that one album shows, the most photographed first.
 
-    `vectors` and `positions` have a row for each photo, in time order. `witness` has the captioner's own words,
-    capitals allowed, on the photos that `doubtful_photos` gave.
+    `vectors` and `positions` have a row for each photo, in time order.
     """
     candidates = _find_candidates(vectors, positions)
-    support = _weigh_support(candidates, vectors, witness or {})
+    support = _weigh_support(candidates, vectors)
     by_landmark = defaultdict(list)
     for candidate in candidates:
         if candidate.has_position or (support[candidate.row] >= ENOUGH_SUPPORT and _is_clear(candidate)):
@@ -158,19 +151,6 @@ def place_from_landmarks(sightings: Sequence[Sighting]) -> list[SeenPlace]:
             by_place[_place_key(sighting.landmark)].append(sighting)
     places = [_seen_place(of_place) for of_place in by_place.values()]
     return sorted(places, key=lambda place: (-len(place.photos), -place.confidence))
-
-
-def doubtful_photos(vectors: np.ndarray, positions: Sequence[Position | None]) -> list[int]:
-    """Up to three photos whose captions could each establish one more place, the likeliest first."""
-    candidates = _find_candidates(vectors, positions)
-    support = _weigh_support(candidates, vectors, {})
-    photos: list[int] = []
-    asked_about = np.zeros(len(_load_index().landmarks), bool)
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.lead):
-        if _is_near_miss(candidate) and support[candidate.row] < ENOUGH_SUPPORT and not asked_about[candidate.row]:
-            photos.append(candidate.photo)
-            asked_about |= _load_index().together_with(candidate.row)
-    return photos[:MOST_QUESTIONS]
 
 
 def landmark_prompt(landmark: Landmark) -> str:
@@ -237,16 +217,13 @@ def _fill_gaps(positions: Sequence[Position | None]) -> list[Position | None]:
     return filled
 
 
-def _weigh_support(candidates: list[_Candidate], vectors: np.ndarray, witness: Mapping[int, str]) -> dict[int, float]:
+def _weigh_support(candidates: list[_Candidate], vectors: np.ndarray) -> dict[int, float]:
     """For each candidate's landmark, how sure the album is of its place."""
     index = _load_index()
     by_landmark = defaultdict(list)
-    confirmed = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.lead):
         if candidate.lead >= MIN_LEAD:
             by_landmark[candidate.row].append(candidate)
-        if _is_near_miss(candidate) and _names(witness.get(candidate.photo, ""), index.landmarks[candidate.row]):
-            confirmed.append(candidate.row)
 
     views = []
     for of_landmark in by_landmark.values():
@@ -261,8 +238,6 @@ def _weigh_support(candidates: list[_Candidate], vectors: np.ndarray, witness: M
         is_together = index.together_with(row)
         agreeing = [views[number] for number in np.flatnonzero(is_together[view_rows])]
         support[row] = sum(view.lead for view in _distinct_views(agreeing, vectors, MOST_VIEWS))
-        if is_together[confirmed].any():
-            support[row] += ENOUGH_SUPPORT
     return support
 
 
@@ -281,18 +256,6 @@ def _is_clear(candidate: _Candidate) -> bool:
     """Whether the photo shows the landmark plainly enough to name it, once the place is known."""
     # The pixels tell which coast a beach is on, but not which of that coast's many beaches it is.
     return candidate.score >= MIN_SCORE and _load_index().landmarks[candidate.row].kind != "beach"
-
-
-def _is_near_miss(candidate: _Candidate) -> bool:
-    return not candidate.has_position and candidate.lead >= NEAR_MISS_LEAD and _is_clear(candidate)
-
-
-def _names(caption: str, landmark: Landmark) -> bool:
-    """Whether the caption names the landmark or its town."""
-    if not caption:
-        return False
-    words = f" {key_of(caption)} "
-    return any(f" {key_of(name)} " in words for name in (landmark.name, landmark.place, *landmark.other_names))
 
 
 def _confidence(evidence: float, least: float) -> float:

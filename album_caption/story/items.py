@@ -21,11 +21,13 @@ LAST_SHARE = 0.25
 """What is seen only in this last share of a day's photos is how it ended."""
 OCCASION_PHOTOS, OCCASION_SHARE = 3, 0.15
 """A second occasion is told only on this many photos, and this share. Any lively crowd resembles a party."""
+RIVAL_SHARE = 0.33
+"""Within one occasion, a part of another needs this share: talks at a meeting, say."""
 THING_SHARE = 0.08
 """An object that fewer than two photos or this share show, and that no caption names, is trivia."""
 _ROLES = {
     "detail": Role.DETAIL,
-    "sky": Role.SCENERY,
+    "sky": Role.SKY,
     "occasion": Role.DOING,
     "activity": Role.DOING,
     "animal": Role.ANIMAL,
@@ -69,8 +71,12 @@ def worth_telling(
         if subject.kind == "occasion" and lineage(highlight.tag)[-1] not in said:
             is_meal = subject.album_class == "meal" and not subject.holiday
             is_rival = bool(said) and vocabulary[said[0]].kind == "occasion"
-            if not is_meal and (is_rival or count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos)):
+            if is_rival and not is_meal and (subject.is_event or count < RIVAL_SHARE * photos):
                 continue
+            if not is_meal and count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos):
+                continue
+        if mood is Mood.PORTRAIT and lineage(highlight.tag)[-1] in said:
+            continue
         is_captioned = highlight.is_single is not None
         is_rare_thing = subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos)
         if is_rare_thing and not is_captioned and "museum" not in said:

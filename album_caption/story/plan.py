@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from album_caption.album import Album, Event
-from album_caption.facts import Highlight, Occasion, Place, PlaceKind
+from album_caption.facts import Highlight, Occasion, Place, PlaceKind, Source
 from album_caption.narrative import Corrections, Item, Mood, Passage, Role, Story
+from album_caption.photo import Precision
 from album_caption.story.calendar import day_of, span_of
 from album_caption.story.items import as_items, ending_of, main_setting, role_of, worth_telling
 from album_caption.story.tags import album_tags
@@ -64,13 +65,15 @@ def plan_story(album: Album, corrections: Corrections) -> Story:
 
 def _passage(part: Album | Event, events: Sequence[Event], latitude: float | None, most: int) -> Passage:
     photos, span, mood = part.photos, span_of(events, latitude), _mood(part) or _mood_shown(part)
-    highlights = worth_telling(part.highlights, part.occasion, mood, len(photos))
+    # Several sights by name say more than "ancient ruins".
+    occasion = None if mood is Mood.SIGHTSEEING and len(part.landmarks) > 1 and _is_pictured(part) else part.occasion
+    highlights = worth_telling(part.highlights, occasion, mood, len(photos))
     landmarks = part.landmarks[: max(1, 2 * most // 3)]
 
     star = _star(part.highlights, part.occasion) if mood in (Mood.PORTRAIT, Mood.CLOSEUP) else None
     setting = None if landmarks or mood in _PLACELESS else main_setting(highlights, len(photos))
     ending = ending_of(highlights, [photo.file for photo in photos]) if span and span.days == 1 else None
-    highlights = [each for each in highlights if each not in (star, setting, ending)]
+    highlights = [each for each in highlights if each not in (star, ending)]
     if landmarks:
         # "A bridge" says nothing beside the Rialto Bridge.
         on_landmarks = {file for place in part.landmarks for file in place.basis.photos}
@@ -85,7 +88,7 @@ def _passage(part: Album | Event, events: Sequence[Event], latitude: float | Non
         mood=mood,
         seed=zlib.crc32(photos[0].fingerprint.encode()),
         class_name=part.vote.name,
-        occasion=part.occasion,
+        occasion=occasion,
         span=span,
         places=part.places,
         landmarks=landmarks,
@@ -95,6 +98,10 @@ def _passage(part: Album | Event, events: Sequence[Event], latitude: float | Non
         items=tuple(_first(as_items(highlights, [photo.file for photo in photos], day_of_file), most - len(landmarks))),
         ending=ending,
     )
+
+
+def _is_pictured(part: Album | Event) -> bool:
+    return part.occasion is not None and part.occasion.basis.source is Source.PIXELS
 
 
 def _first(items: Sequence[Item], most: int) -> list[Item]:
@@ -179,7 +186,7 @@ def _days(album: Album) -> list[Event]:
     """Each day's events as one, if there are several days and not too many."""
     by_day = defaultdict(list)
     for event in album.events:
-        if event.start:
+        if event.start and event.precision in (Precision.TIME, Precision.DAY):
             by_day[event.start.date() if event.has_days_only else day_of(event.start)].append(event)
     days = []
     for events in by_day.values():

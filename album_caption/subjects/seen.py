@@ -65,8 +65,9 @@ class Seen:
         """What these photos as a whole may be about, the likeliest first. `class_name` is what they voted for."""
         vectors = vectors_of(photos, self._embeddings)
         found = highlights.find_topic(vectors, [self._detections[photo] for photo in photos])
-        if not found and (theme := Themes(vectors).topic(class_name)):
-            found = [theme]
+        themes = Themes(vectors)
+        if (theme := themes.topic(class_name)) and all(themes.outfits(theme, topic) for topic in found):
+            found = [theme, *found]
         return _as_facts(found, photos)
 
     def with_highlights(self, album: Album) -> Album:

@@ -15,15 +15,15 @@ from album_caption.subjects.vocabulary import lineage, load_vocabulary
 # A fit is the cosine between a subject and the mean photo, each seen from the middle of its kind.
 TOPIC_FIT, VOTED_TOPIC_FIT = 0.285, 0.235
 """What a topic needs, and what it needs if the class vote agrees."""
-TIE = 0.015
-"""Two topics this close in fit cannot be told apart."""
+TIE, CLEAR_LEAD = 0.015, 0.1
+"""The differences in fit below which two topics cannot be told apart, and from which one overrules the other."""
 SETTING_FIT, THING_FIT = 0.22, 0.25
 """What a recurring setting needs, and what anything else does."""
 FOCUS_FIT, STRAY_FIT = 0.28, 0.12
 """Where some subject has the first fit, one photo of a subject below the second is beside the point."""
 PHOTO_FIT = 0.2
 """The fit of one photo from which it supports a theme."""
-MIN_PHOTOS, MIN_SHARE = 3, 0.125
+MIN_PHOTOS, MIN_SHARE = 3, 0.1
 """How many photos, and what share of them, make a theme."""
 CONFIDENCE = 0.8
 THEME_SALIENCE = 2.0
@@ -40,6 +40,11 @@ class Themes:
             for subject, fit in zip(detector.subjects, fits, strict=True)
             if subject.kind != "plain"
         }
+
+    def outfits(self, topic: Highlight, other: Highlight) -> bool:
+        """Whether a topic fits clearly better than another, which is no kin of it."""
+        is_kin = lineage(topic.tag)[-1] == lineage(other.tag)[-1]
+        return not is_kin and self._fits[topic.tag] - self._fits.get(other.tag, 1) >= CLEAR_LEAD
 
     def is_stray(self, highlight: Highlight) -> bool:
         is_focused = max(self._fits.values()) >= FOCUS_FIT

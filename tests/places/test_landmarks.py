@@ -12,7 +12,6 @@ from album_caption.places.keys import key_of
 from album_caption.places.landmark_list import load_generic_scenes, load_landmarks, read_landmarks
 from album_caption.places.landmarks import (
     EMBEDDINGS,
-    doubtful_photos,
     find_landmarks,
     landmark_prompt,
     place_from_landmarks,
@@ -105,8 +104,8 @@ def names(sightings):
     return [sighting.landmark.name for sighting in sightings]
 
 
-def pixels_alone(vectors, witness=None):
-    return find_landmarks(vectors, [None] * len(vectors), witness)
+def pixels_alone(vectors):
+    return find_landmarks(vectors, [None] * len(vectors))
 
 
 def test_landmarks_of_one_town_establish_it(album):
@@ -135,7 +134,6 @@ def test_generic_scenes_name_nothing(album):
 
 def test_an_empty_album_names_nothing():
     assert find_landmarks(np.zeros((0, 768)), []) == []
-    assert doubtful_photos(np.zeros((0, 768)), []) == []
 
 
 def test_a_landmark_on_a_border_does_not_tell_the_country(album):
@@ -175,25 +173,3 @@ def test_the_order_of_the_photos_does_not_change_the_landmarks(album):
     random = np.random.default_rng(1)
     for _ in range(5):
         assert set(names(pixels_alone(random.permutation(vectors)))) == expected
-
-
-@pytest.mark.parametrize(
-    ("caption", "expected"),
-    [
-        ("The Eiffel Tower.", ["Eiffel Tower"]),
-        ("A tower in Paris.", ["Eiffel Tower"]),
-        ("Tokyo Tower.", []),
-        ("A comparison of towers.", []),
-    ],
-)
-def test_a_caption_confirms_only_what_the_embedding_suggests(album, caption, expected):
-    vectors = album("a dog", "Eiffel Tower")
-    assert doubtful_photos(vectors, [None, None]) == [1]
-    assert names(pixels_alone(vectors, {0: "Big Ben.", 1: caption})) == expected
-
-
-def test_at_most_three_photos_are_doubtful_and_none_of_a_known_place(album):
-    vectors = album("Big Ben", "Tower Bridge", "Taj Mahal", "Uluru", "Alhambra", "Eiffel Tower")
-    doubtful = doubtful_photos(vectors, [None] * 6)
-    assert len(doubtful) == 3
-    assert not {0, 1} & set(doubtful)

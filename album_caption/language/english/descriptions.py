@@ -15,6 +15,8 @@ LONGEST_LIST = 4
 """More things than this in one sentence read like tags."""
 FULL_LIST = 3
 """Plain details, such as group photos, fill a list up to this length."""
+COMMON = 3
+"""An animal or a thing in this many photos of a journey is told beside its views."""
 _VIEWS = (Role.SIGHT, Role.SCENERY)
 _JOURNEYS = (Mood.SIGHTSEEING, Mood.OUTDOORS)
 _HAPPENINGS = (Mood.GATHERING, Mood.PASTIME, Mood.SOLEMN)
@@ -39,8 +41,11 @@ def passage_sentences(passage: Passage) -> list[str]:
     if passage.mood is Mood.HOUSE:
         rooms = [f"the {item.highlight.tag}" for item in passage.items if is_room(item.highlight.tag)]
         return [sentence(f"{opening},", joint(passage) or "with", series(rooms[: LONGEST_LIST + 1]))]
-    landmarks = [place_name(place) for place in passage.landmarks if place != passage.main_landmark]
-    items = new_items([item for item in passage.items if item.role is not Role.ROOM], opening)
+    in_title = [place.name for place in (passage.main_landmark, *passage.places) if place]
+    landmarks = [place_name(place) for place in passage.landmarks if place.name not in in_title]
+    told_setting = passage.setting if passage.setting and load_vocabulary()[passage.setting].at in opening else None
+    items = [item for item in passage.items if item.role is not Role.ROOM and item.highlight.tag != told_setting]
+    items = new_items(items, opening)
     if not landmarks and (day_by_day := _two_days(opening, items, passage)):
         return [day_by_day]
     main = _main_items(items, passage, room=LONGEST_LIST - len(landmarks))
@@ -57,15 +62,26 @@ def _main_items(items: Sequence[Item], passage: Passage, room: int) -> list[Item
     telling = [item for item in items if item.role is not Role.DETAIL]
     if passage.mood in _JOURNEYS:
         fitting = [item for item in telling if item.role in _VIEWS]
+        fitting += [item for item in telling if item.role is Role.SKY or _is_common_thing(item)]
         return (fitting or ([] if passage.landmarks else telling or details))[:room]
     if passage.mood in _HAPPENINGS:
-        telling = [item for item in telling if item.role not in _VIEWS] or telling[:1]
+        telling = [item for item in telling if _belongs_to_happening(item)]
     return (telling + details)[: max(len(telling), FULL_LIST)][:room]
+
+
+def _belongs_to_happening(item: Item) -> bool:
+    """The surroundings are not what went on, and nor is an animal or a thing that one photo caught."""
+    is_glimpsed = item.role in (Role.ANIMAL, Role.THING) and len(item.highlight.basis.photos) == 1
+    return item.role not in _VIEWS and not (is_glimpsed and not load_vocabulary()[item.highlight.tag].album_class)
+
+
+def _is_common_thing(item: Item) -> bool:
+    return item.role in (Role.THING, Role.ANIMAL) and len(item.highlight.basis.photos) >= COMMON
 
 
 def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], passage: Passage) -> str:
     if passage.mood is Mood.GATHERING:
-        stages = sorted((item for item in items if item.role is Role.DOING), key=lambda item: item.position)
+        stages = sorted((item for item in items if _is_stage(item)), key=lambda item: item.position)
         items = [*stages, *(item for item in items if item not in stages)]
     phrases = [*landmarks, *map(item_phrase, items)]
     if not phrases:
@@ -73,13 +89,19 @@ def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], p
     is_views = all(item.role in _VIEWS for item in items)
     if word := joint(passage):
         joined = [f"{word} {series(phrases)}"]
-    elif is_views and passage.mood is Mood.SIGHTSEEING:
+    elif is_views and (passage.mood is Mood.SIGHTSEEING or landmarks):
         joined = [f"taking in {series(phrases)}"]
+    elif not landmarks and all(item.role is Role.SCENERY for item in items) and " with " not in opening:
+        joined = [f"with views of {series(phrases)}"]
     else:
         joined = [f"{'including' if ' with ' in opening else 'with'} {series(phrases)}"]
     if len(phrases) > 2 and " from " not in opening and is_views and passage.mood is Mood.SIGHTSEEING:
         joined.append(from_to(phrases))
     return sentence(f"{opening},", pick(passage.seed, joined))
+
+
+def _is_stage(item: Item) -> bool:
+    return load_vocabulary()[item.highlight.tag].kind == "occasion"
 
 
 def _afterthought(items: Sequence[Item], passage: Passage) -> str:
@@ -166,7 +188,7 @@ def _company(story: Story) -> str:
     if not others:
         return ""
     verb = "was" if len(others) == 1 else "were"
-    return sentence(series(others), verb, "there, too" if story.main_people else "there")
+    return sentence(series(others), verb, "also there" if story.main_people else "there")
 
 
 def _as_sentence(typed: str | None) -> str:

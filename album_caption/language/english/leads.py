@@ -42,7 +42,7 @@ def _with_setting(words: str, passage: Passage) -> str:
         setting = vocabulary["table"].at
     if not setting or (_LOCATION.search(words) and not _VAGUE_LOCATION.search(words)):
         return words
-    return f"{_VAGUE_LOCATION.sub('', words)} {setting}"
+    return f"{_VAGUE_LOCATION.sub('', words).replace('in good company', 'together')} {setting}"
 
 
 def _wording(passage: Passage) -> Wording:

@@ -82,7 +82,7 @@ def _things(passage: Passage) -> str:
     items = [item for item in passage.items if item.role not in (Role.ROOM, Role.DETAIL)]
     phrases = [noun_phrase(item.highlight) for item in items[:2]]
     phrases = phrases[:1] if any(" and " in phrase for phrase in phrases) else phrases
-    return series([without_article(phrase) for phrase in phrases])
+    return series(phrases)
 
 
 def _capital(text: str) -> str:
