@@ -92,7 +92,11 @@ def _name(text: str, said: Said, *, is_typed: bool) -> Name | None:
     for start, (end, spelling) in sorted(known.items(), reverse=True):
         rest = f"{rest[:start]} {rest[end:]}"
         restored = restored[:start] + spelling + restored[end:]
-    if says_more(rest) or institutions or len(said.cues) > has_occasion:
+    # An owner who writes "county fair" would not say "country show".
+    is_own_word = not said.places and any(
+        text[cue.start : cue.end].lower() != cue.subject.tag.lower() for cue in said.cues
+    )
+    if says_more(rest) or institutions or is_own_word or len(said.cues) > has_occasion:
         return Name(with_capitals(restored, is_slug=text[1:].islower()), has_occasion, place_names)
     return None
 

@@ -22,7 +22,8 @@ def without_relations(caption: str) -> str:
 
     def plain(match: re.Match[str]) -> str:
         rest = caption[match.end() :]
-        if not (ends_phrase(rest) or (match[3] and rest[:2] != "' ")):
+        is_possessed = (match[1] or "").lower() in ("his", "her", "their") and not rest.startswith("'")
+        if not (is_possessed or ends_phrase(rest) or (match[3] and rest[:2] != "' ")):
             return match[0]
         word = _PLAIN[match[2].lower()]
         if match[3]:
