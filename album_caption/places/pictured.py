@@ -31,7 +31,7 @@ def _landmark(sighting: Sighting, photos: Sequence[Photo]) -> Place:
         None if landmark.is_on_border else landmark.country,
         landmark.position,
         has_article=landmark.has_article,
-        basis=_basis(sighting, photos),
+        basis=_basis(sighting, photos, Source.METADATA if sighting.has_position else Source.PIXELS),
     )
 
 
@@ -43,12 +43,12 @@ def _place(seen: SeenPlace, photos: Sequence[Photo]) -> Place:
         seen.position,
         has_article=seen.has_article,
         takes_on=seen.kind == "island",
-        basis=_basis(seen, photos),
+        basis=_basis(seen, photos, Source.PIXELS),
     )
 
 
-def _basis(seen: Sighting | SeenPlace, photos: Sequence[Photo]) -> Basis:
-    return Basis(Source.PIXELS, round(seen.confidence, 3), tuple(photos[index].file for index in seen.photos))
+def _basis(seen: Sighting | SeenPlace, photos: Sequence[Photo], source: Source) -> Basis:
+    return Basis(source, round(seen.confidence, 3), tuple(photos[index].file for index in seen.photos))
 
 
 def _shown_in(event: Event, landmarks: Sequence[Place]) -> tuple[Place, ...]:

@@ -138,7 +138,7 @@ def _mood_shown(part: Album | Event) -> Mood:
         return Mood.HOUSE
     if telling and role_of(telling[0].tag) is Role.THING and len(telling[0].basis.photos) >= len(part.photos) / 2:
         return Mood.CLOSEUP
-    showing = defaultdict(set)
+    showing: dict[Mood, set[str]] = defaultdict(set)
     for highlight in part.highlights:
         by_class = _MOOD_OF_CLASS.get(load_vocabulary()[highlight.tag].album_class)
         is_detail = load_vocabulary()[highlight.tag].kind == "detail"
@@ -174,10 +174,11 @@ def _main_events(album: Album) -> Sequence[Event]:
 def _stops(album: Album) -> tuple[Place, ...]:
     """The most photographed places of a tour that the album's own places do not name, in order."""
     sizes = Counter[Place]()
+    by_name: dict[str, Place] = {}
     for event in album.events:
         for place in event.places:
             if place.kind is not PlaceKind.COUNTRY and place.name not in [own.name for own in album.places]:
-                sizes[replace(place, is_near=False)] += len(event.photos)
+                sizes[by_name.setdefault(place.name, replace(place, is_near=False))] += len(event.photos)
     largest = {place for place, _ in sizes.most_common(MOST_STOPS)}
     return tuple(place for place in sizes if place in largest) if len(largest) > 1 else ()
 

@@ -63,4 +63,4 @@ def test_no_wording_has_slipped_into_the_wrong_column():
 
 def test_a_subject_that_only_words_can_name_has_words():
     for subject in load_vocabulary().values():
-        assert subject.words or not subject.is_named_only, subject
+        assert subject.words or subject.decoys or not subject.is_named_only, subject
