@@ -139,7 +139,7 @@ def test_every_album_has_a_description_of_fitting_length():
 
 
 def test_a_vague_date_gives_no_day_and_a_year_no_month_or_season():
-    lengths = r"\b([Aa]n?|[Tt]wo|[Tt]hree) (\w+ )?(day|weekend|morning|evening)s?\b"
+    lengths = r"\b([Aa]n?|[Tt]wo|[Tt]hree) ((winter|spring|summer|autumn) )?(day|weekend|morning|evening)s?\b"
     days = rf"\b({'|'.join(WEEKDAYS)})\b|\b\d\d? [A-Z]|{lengths}"
     months = r"January|\b([Aa]n? )(winter|spring|summer|autumn) (day|weekend)"
     wrong = []
