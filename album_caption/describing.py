@@ -9,6 +9,7 @@ from album_caption.album import Album
 from album_caption.album_cache import cached_albums, inputs_digest
 from album_caption.corrections.applying import corrected_album
 from album_caption.corrections.layers import Layer, layers_of, resolve
+from album_caption.corrections.trips import joined_trips
 from album_caption.errors import AlbumError
 from album_caption.hiding.marks import Marks
 from album_caption.options import AlbumOptions, Grouping, Options
@@ -86,6 +87,11 @@ def tasks_in(root: Path, by: Grouping, chosen: Options, session: Session = SHARE
     return [Task(folder, root, library=library) for folder in folders]
 
 
+def reread(task: Task) -> Task:
+    """The task after its settings have changed. It reads them for its own folder, and not for the whole library."""
+    return replace(task, library=None)
+
+
 def describe_tasks(
     tasks: Iterable[Task], chosen: Options, session: Session
 ) -> Iterator[tuple[Task, Album | AlbumError]]:
@@ -120,20 +126,25 @@ def _describe(task: Task, chosen: Options, session: Session) -> Iterator[Album]:
         return pipeline.run(task.folder, found, by_trip=task.by_trip)
 
     place = (str(task.folder.resolve()), bool(task.within), task.by_trip)
-    for album in cached_albums(place, inputs_digest(found, options, chosen.machine), found, gather, session):
+    albums = cached_albums(place, inputs_digest(found, options, chosen.machine), found, gather, session)
+    for album in joined_trips(albums, listing.layers) if task.by_trip else albums:
         album = replace(album, folder=task.folder, options=options, machine=chosen.machine, by=task.by)
         yield tell(listing.corrected(album, session.progress))
 
 
 def list_album(task: Task, chosen: Options, session: Session) -> Listing:
-    options = album_options(task.folder, chosen, task.library.options if task.library else None)
-    if task.library and task.within:
+    if task.within:
+        inherited = task.library.options if task.library else read_settings(task.within).options
+        options = album_options(task.folder, chosen, inherited)
         inside = "" if task.folder == task.within else f"{task.folder.relative_to(task.within).as_posix()}/"
-        excluded_above = task.library.options.exclude if chosen.exclude is None else None
+        excluded_above = inherited.exclude if chosen.exclude is None else None
         found = list(scan(task.folder, [*options.exclude, *(excluded_above or ())], inside=inside))
+    else:
+        options = album_options(task.folder, chosen)
+        found = list(scan(task.folder, options.exclude))
+    if task.library:
         marks = task.library.marks
     else:
-        found = list(scan(task.folder, options.exclude))
         marks = Marks(task.folder, [item.file for item in found], chosen, session.cache, session.progress)
     pins, hides = marks.of(task.folder, found)
     layers = layers_of(task.folder, marks, has_subfolders=not task.within)

@@ -1,8 +1,9 @@
 """Applying the owner's corrections to an album's facts. It needs no model, and no photo is opened."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from album_caption.album import Album
+from album_caption.album import Album, facts_of
 from album_caption.correction_records import Corrections
 from album_caption.corrections.approval import with_approval
 from album_caption.corrections.events import with_dates, with_events
@@ -10,12 +11,16 @@ from album_caption.corrections.facts import with_context, with_places, without_h
 from album_caption.corrections.key_photos import with_key_photos
 from album_caption.corrections.layers import Resolved
 from album_caption.progress import Progress
+from album_caption.settings_format import did_you_mean
+from album_caption.story.tags import album_tags
+from album_caption.subjects.vocabulary import load_vocabulary
 
 
 def corrected_album(album: Album, resolved: Resolved, progress: Progress) -> Album:
     """The album with its facts corrected, and with the owner's sentences in place for `tell` to keep."""
     corrections = resolved.whole
     album = with_dates(album, resolved.dates)
+    _note_misspelt_drops(album, resolved.own_drops, progress)
     album = with_approval(album, resolved, progress)
     album = with_context(album, corrections.context)
     album = with_places(album, corrections.place, resolved.places)
@@ -29,6 +34,20 @@ def corrected_album(album: Album, resolved: Resolved, progress: Progress) -> Alb
         cover=corrections.cover or album.cover,
         dropped_tags=corrections.drop_tags + corrections.drop_highlights,
     )
+
+
+def _note_misspelt_drops(album: Album, drops: Sequence[str], progress: Progress) -> None:
+    """A drop that is no longer needed is no mistake, so only one that is near a tag is told."""
+    if not drops:
+        return
+    tags = [tag.text for tag in (*album_tags(album), *album.learned_tags)]
+    tags += [value for part in (album, *album.events) for _, value, _ in facts_of(part)]
+    for drop in drops:
+        is_known = drop.lower() in load_vocabulary() or not all(
+            map(replace(album, dropped_tags=(drop,)).keeps_tag, tags)
+        )
+        if not is_known and (advice := did_you_mean(drop, tags)):
+            progress.note(f"{album.folder} has no tag {drop} to drop{advice}")
 
 
 def _with_captions(album: Album, corrections: Corrections) -> Album:

@@ -99,8 +99,8 @@ def _event_of(pairs: Sequence[tuple[Photo, Event]]) -> Event:
         photos=photos,
         places=places,
         countries=countries_of(places),
-        landmarks=_shown_in([place for event in sources for place in event.landmarks], files),
-        highlights=_shown_in([highlight for event in sources for highlight in event.highlights], files),
+        landmarks=facts_in([place for event in sources for place in event.landmarks], files),
+        highlights=facts_in([highlight for event in sources for highlight in event.highlights], files),
         light=first.light if all(event.light is first.light for event in sources) else Light.UNKNOWN,
         key_photos=tuple(keys[photo.file] for photo in photos if photo.file in keys),
     )
@@ -109,7 +109,7 @@ def _event_of(pairs: Sequence[tuple[Photo, Event]]) -> Event:
     return event
 
 
-def _shown_in(facts: Sequence[Fact], files: set[str]) -> tuple[Fact, ...]:
+def facts_in(facts: Sequence[Fact], files: set[str]) -> tuple[Fact, ...]:
     """The facts that these photos support, each once and with just those photos."""
     kept: dict[str, Fact] = {}
     for fact in facts:

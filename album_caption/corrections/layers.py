@@ -43,6 +43,8 @@ class Resolved:
     dates: Mapping[str, str]
     places: Mapping[str, str]
     """Both by subfolder, the strongest last."""
+    own_drops: Sequence[str]
+    """The dropped tags and highlights that were meant for this album alone."""
 
 
 def layers_of(folder: Path, marks: Marks, *, has_subfolders: bool) -> list[Layer]:
@@ -62,6 +64,7 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
     photos = album.photos
     by_id = {file_id(photo.fingerprint): photo.file for photo in photos}
     whole, dates, places = Corrections(), dict[str, str](), dict[str, str]()
+    own_drops: list[str] = []
     subfolders = {file[: index + 1] for file in by_id.values() for index, sign in enumerate(file) if sign == "/"}
     for layer in layers:
         if layer.subfolder and layer.subfolder not in subfolders:
@@ -72,7 +75,9 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
                 by_subfolder.pop(layer.subfolder, None)
                 by_subfolder[layer.subfolder] = value
         holds = layer.holds(photos)
-        if not (holds and _is_the_album(layer, album, found)):
+        if holds and _is_the_album(layer, album, found):
+            own_drops += [*own.drop_tags, *own.drop_highlights]
+        else:
             own = replace(own, title=None, description=None)
         if layer.subfolder and whole.cover and not holds:
             own = replace(own, cover=None)
@@ -84,7 +89,7 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
         for trip in own.trips if album.by == "trip" else ():
             told = Corrections(title=trip.title, description=trip.description, context=trip.context, place=trip.place)
             whole = _over(whole, told)
-    return Resolved(whole, dates, places)
+    return Resolved(whole, dates, places, own_drops)
 
 
 def _over(weaker: Corrections, stronger: Corrections) -> Corrections:

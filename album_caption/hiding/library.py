@@ -31,14 +31,11 @@ def rejected_fingerprints(photos: Sequence[Photo]) -> set[str]:
     return rejected
 
 
-def withheld_files(
-    library: Path, fingerprints: Mapping[str, str], rejected: Set[str], cache: Cache, progress: Progress
-) -> set[str]:
+def withheld_files(library: Path, fingerprints: Mapping[str, str], rejected: Set[str], marks: Marks) -> set[str]:
     """Find the files that are hidden, or rejected and not pinned. `fingerprints` has each by its path in the library.
 
     Raises AlbumError if a settings file that may hide one of them cannot be read.
     """
-    marks = Marks(library, fingerprints, Options(), cache, progress)
     marks.check_settings(library, fingerprints)
     pinned, hidden = marks.match(library, fingerprints)
     withheld = {file for file, fingerprint in fingerprints.items() if fingerprint in rejected}
@@ -51,7 +48,8 @@ def withheld_in(folder: Path, found: Sequence[Found | Skipped], cache: Cache, pr
     fingerprints = {item.file: "" for item in found}
     for photo in photos:
         fingerprints[photo.file] = photo.fingerprint
-    return withheld_files(folder, fingerprints, rejected_fingerprints(photos), cache, progress)
+    marks = Marks(folder, fingerprints, Options(), cache, progress)
+    return withheld_files(folder, fingerprints, rejected_fingerprints(photos), marks)
 
 
 def withheld_among(paths: Iterable[Path], cache: Cache, progress: Progress) -> set[Path]:

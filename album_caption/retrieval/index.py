@@ -13,6 +13,7 @@ from album_caption.cache import Cache
 from album_caption.models.protocol import Models
 from album_caption.photo import Photo, Skipped
 from album_caption.progress import Progress
+from album_caption.settings import Settings
 
 Rows = tuple[dict[Photo, np.ndarray], list[Skipped]]
 """A row for each photo, and the photos whose pixels cannot be read."""
@@ -30,10 +31,18 @@ class Shard:
 class Index:
     """The photos that can be found. A position counts the same photo in `files`, `fingerprints` and `rows`."""
 
-    def __init__(self, library: Path, shards: Mapping[str, Shard], skipped: list[Skipped]) -> None:
+    def __init__(
+        self,
+        library: Path,
+        shards: Mapping[str, Shard],
+        skipped: list[Skipped],
+        settings: Mapping[Path, Settings] | None = None,
+    ) -> None:
         """`shards` has each folder by its path in the library, which is empty or ends in a slash."""
         self.library = library
         self.skipped = skipped
+        self.settings = settings or {}
+        """By each folder's real path."""
         self.albums = list(shards)
         self.rows = np.concatenate([shard.rows for shard in shards.values()])
         self.files: list[str] = []

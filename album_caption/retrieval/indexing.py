@@ -10,7 +10,8 @@ import numpy as np
 
 from album_caption.cache import Kind, digest
 from album_caption.hiding.library import all_withheld, rejected_fingerprints, withheld_files
-from album_caption.options import AlbumOptions
+from album_caption.hiding.marks import Marks
+from album_caption.options import AlbumOptions, Options
 from album_caption.photo import Photo, Skipped
 from album_caption.photos.folder import no_photos
 from album_caption.photos.kinds import PIXELS_VERSION, STILL, extension
@@ -60,7 +61,8 @@ def open_index(library: Path, options: AlbumOptions, method: Method) -> Index:
             skipped.append(Skipped(album + name, reason))
     if not fingerprints:
         raise no_photos(library, skipped)
-    withheld = withheld_files(library, fingerprints, rejected, method.cache, method.progress)
+    marks = Marks(library, fingerprints, Options(), method.cache, method.progress)
+    withheld = withheld_files(library, fingerprints, rejected, marks)
 
     shards = {}
     for album, (contents, rows) in stored.items():
@@ -69,7 +71,7 @@ def open_index(library: Path, options: AlbumOptions, method: Method) -> Index:
             shards[album] = shard
     if not shards:
         raise all_withheld(library)
-    return Index(library, shards, skipped)
+    return Index(library, shards, skipped, marks.stored)
 
 
 def one_per_shot(photos: list[Photo]) -> list[Photo]:

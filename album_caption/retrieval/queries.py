@@ -20,6 +20,7 @@ from album_caption.retrieval.indexing import one_per_shot, open_index
 from album_caption.retrieval.matches import By, Kind, Match, Matches
 from album_caption.retrieval.meaning import Meaning, dot_products
 from album_caption.retrieval.objects import Objects
+from album_caption.retrieval.own_words import with_own_words
 from album_caption.retrieval.ranking import Ranked, rank_albums, rank_files
 
 METHODS: dict[By, type[Method]] = {"meaning": Meaning, "objects": Objects, "details": Details}
@@ -33,6 +34,7 @@ def search_by_text(text: str, library: Path, options: AlbumOptions, method: Mean
     index = open_index(library, options, method)
     (embedding,) = method.models.embed_queries([" ".join(words)])
     scores = dot_products(index.rows, embedding.astype(np.float32))
+    scores = with_own_words(scores, " ".join(words), index, for_albums=find == "albums")
     if find == "albums":
         return _matches(text, index, rank_albums(index, scores, method.album_power), top)
     return _matches(text, index, rank_files(index, scores, find), top)
