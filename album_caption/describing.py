@@ -41,7 +41,7 @@ class Task:
     """The folder that the user named, if it was split into its albums. This one's subfolders are then left out."""
     by_trip: bool = False
     library: Library | None = field(default=None, compare=False)
-    """What was read of `within`."""
+    """What was read of `within`. Without it, the settings are read anew for this folder."""
 
     @property
     def by(self) -> Grouping:
@@ -85,11 +85,6 @@ def tasks_in(root: Path, by: Grouping, chosen: Options, session: Session = SHARE
         if (root / file).parent not in folders:
             session.progress.note(f"skipped {root / file}: {reason}")
     return [Task(folder, root, library=library) for folder in folders]
-
-
-def reread(task: Task) -> Task:
-    """The task after its settings have changed. It reads them for its own folder, and not for the whole library."""
-    return replace(task, library=None)
 
 
 def describe_tasks(

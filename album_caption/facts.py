@@ -29,6 +29,8 @@ class PlaceKind(StrEnum):
     REGION = "region"
     COUNTRY = "country"
     LANDMARK = "landmark"
+    OTHER = "other"
+    """Any words of the owner's: "the farm near Lund"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ def _note_misspelt_drops(album: Album, drops: Sequence[str], progress: Progress)
     if not drops:
         return
     tags = [tag.text for tag in (*album_tags(album), *album.learned_tags)]
-    tags += [value for part in (album, *album.events) for _, value, _ in facts_of(part)]
+    tags += [value for event in album.events for _, value, _ in facts_of(event)]
     for drop in drops:
         is_known = drop.lower() in load_vocabulary() or not all(
             map(replace(album, dropped_tags=(drop,)).keeps_tag, tags)

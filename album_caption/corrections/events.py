@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from album_caption.album import Album, Event
 from album_caption.correction_records import OWNER, EventCorrection, date_stamp
-from album_caption.corrections.facts import with_class, with_place
+from album_caption.corrections.facts import with_class, with_moved_events, with_place
 from album_caption.facts import Highlight, Light, Place
 from album_caption.photo import Photo
 
@@ -42,7 +42,7 @@ def with_events(album: Album, corrections: Sequence[EventCorrection]) -> Album:
             file = next((file for file, label in zip(files, labels, strict=True) if label == number), "")
         if file:
             events[runs[file]] = _corrected(events[runs[file]], correction, album)
-    return _as_whole(replace(album, events=tuple(events)), corrections)
+    return _as_whole(with_moved_events(album, events), corrections)
 
 
 def with_dates(album: Album, dates: Mapping[str, str]) -> Album:

@@ -9,7 +9,6 @@ from album_caption.album import UNKNOWN, Album, Event, KeyPhoto
 from album_caption.corrections.layers import MOST
 from album_caption.facts import Basis, Place, PlaceKind, Source
 from album_caption.options import AlbumOptions
-from album_caption.photo import Photo
 from album_caption.spelling import fold
 from album_caption.subjects.vocabulary import lineage, load_vocabulary
 
@@ -50,6 +49,8 @@ def with_context(album: Album, context: str | None) -> Album:
 def with_places(album: Album, whole: str | None, by_subfolder: Mapping[str, str]) -> Album:
     """The album at the place that is given for it, and its events at those that are given for their subfolders."""
     if whole:
+        from album_caption.corrections.places import typed_places
+
         album = _moved_whole(album, typed_places(whole, album.photos))
     for subfolder, text in by_subfolder.items():
         if not (subfolder and text) or text == whole:
@@ -58,11 +59,27 @@ def with_places(album: Album, whole: str | None, by_subfolder: Mapping[str, str]
         for event in album.events:
             inside = sum(photo.file.startswith(subfolder) for photo in event.photos)
             events.append(with_place(event, text) if inside >= MOST * len(event.photos) else event)
-        album = replace(album, events=tuple(events))
+        album = with_moved_events(album, events)
     return album
 
 
+def with_moved_events(album: Album, events: Sequence[Event]) -> Album:
+    """The album with these as its events. A place that all of them have left gives way to their new ones."""
+    remaining = {place for event in events for place in event.places}
+    places: list[Place] = []
+    for place in album.places:
+        moved = [new for old, new in zip(album.events, events, strict=True) if place in old.places]
+        if moved and place not in remaining:
+            places += [new for event in moved for new in event.places]
+        else:
+            places.append(place)
+    album = replace(album, events=tuple(events))
+    return album if tuple(places) == album.places else _moved(album, tuple(dict.fromkeys(places)))
+
+
 def with_place(part: Part, text: str) -> Part:
+    from album_caption.corrections.places import typed_places
+
     return _moved(part, typed_places(text, part.photos))
 
 
@@ -74,34 +91,6 @@ def with_class(part: Part, word: str, options: AlbumOptions) -> Part:
 
     name, occasion = given_class(word, load_weights(options.weights, str(ENCODER)))
     return replace(part, vote=replace(part.vote, name=name, confidence=1.0), occasion=occasion)
-
-
-def typed_places(text: str, photos: Sequence[Photo]) -> tuple[Place, ...]:
-    """The known places that the text consists of, or else one place that is called just that."""
-    from album_caption.places.countries import country_of
-    from album_caption.places.lookup import find_places, towns_named
-
-    text, positions = " ".join(text.split()), _positions(photos)
-    basis = Basis(Source.OWNER)
-    found = find_places(text, positions)
-    known, rest = list[Place](), text
-    for place, start, end in reversed(found):
-        # "München" stays "München".
-        name = place.name if fold(place.name) == fold(text[start:end]) else text[start:end]
-        known.insert(0, replace(place, name=name, basis=basis))
-        rest = rest[:start] + rest[end:]
-    if known and fold(rest) in ("", "and", "the"):
-        # "Lund, Sweden" is one place.
-        smaller = [place for place in known if place.kind is not PlaceKind.COUNTRY]
-        return tuple(known if "and" in rest else smaller[:1] or known)
-
-    # The position tells whether it may be home. Without one, it counts as if it were.
-    position = positions[len(positions) // 2] if positions else None
-    country = country_of(position) if position else next((place.country for place in known), None)
-    is_town = len(towns_named(text)) > 0
-    if known or is_town:
-        position = None
-    return (Place(text, country=country or None, position=position, takes_at=not is_town, basis=basis),)
 
 
 def without_highlights(album: Album, names: Sequence[str]) -> Album:
@@ -153,7 +142,7 @@ def _moved(part: Part, places: tuple[Place, ...]) -> Part:
 
     def fits(landmark: Place) -> bool:
         as_town = replace(landmark, kind=PlaceKind.TOWN)
-        return any(not place.country or agree(place, as_town) for place in places)
+        return any(not place.country or place.kind is PlaceKind.OTHER or agree(place, as_town) for place in places)
 
     part = replace(part, places=places, countries=countries_of(places), landmarks=tuple(filter(fits, part.landmarks)))
     if isinstance(part, Event):
@@ -165,10 +154,6 @@ def _moved(part: Part, places: tuple[Place, ...]) -> Part:
     if name and name.places and not name.is_typed and not any(place.name in name.places for place in places):
         return replace(part, name=None)
     return part
-
-
-def _positions(photos: Sequence[Photo]) -> list[tuple[float, float]]:
-    return [photo.metadata.position for photo in photos if photo.metadata.position]
 
 
 def _lineage(name: str) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """What each correction does to an album, and where it holds."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -18,7 +19,7 @@ from album_caption import (
     search,
 )
 from album_caption.corrections.events import with_events
-from album_caption.describing import describe_tasks, reread, tasks_in
+from album_caption.describing import describe_tasks, tasks_in
 from album_caption.options import Options
 from album_caption.pipeline import Pipeline
 from tests.corrections.albums import files_of, no_key_photo, two_days, type_in, wedding
@@ -40,12 +41,13 @@ def sidecar(photo, caption):
 
 
 def test_no_correction_gathers_the_facts_again(tmp_path, monkeypatch):
-    other = no_key_photo(describe(two_days(tmp_path)))
+    folder = two_days(tmp_path / "DCIM")
+    other = no_key_photo(describe(folder))
     monkeypatch.delattr(Pipeline, "run")
     events = [EventCorrection("a0.jpg", "a3.jpg", "Vows", "Said twice.", "concert", "Sintra")]
-    correct(tmp_path, context="Ana's birthday", place="Porto", date="1978", cover=other, events=events)
-    correct(tmp_path, description=HOSTILE, drop_tags="Portugal", drop_highlights="bouquet", captions={"b1.jpg": "Hi"})
-    album = describe(tmp_path)
+    correct(folder, context="Ana's birthday", place="Porto", date="1978", cover=other, events=events)
+    correct(folder, description=HOSTILE, drop_tags="Portugal", drop_highlights="bouquet", captions={"b1.jpg": "Hi"})
+    album = describe(folder)
     assert album.title == "Birthday in Porto, June 2019"
     assert (album.description, album.cover, album.text.captions["b1.jpg"]) == (HOSTILE, other, "Hi")
     assert other in album.text.captions
@@ -106,7 +108,7 @@ def test_a_task_that_is_read_again_sees_a_new_correction_and_uses_the_cache(tmp_
     task, first = next(describe_tasks(tasks_in(tmp_path, "folder", Options()), Options(), Session()))
     monkeypatch.delattr(Pipeline, "run")
     correct(task.folder, title="Mine")
-    ((_, album),) = describe_tasks([reread(task)], Options(), Session())
+    ((_, album),) = describe_tasks([replace(task, library=None)], Options(), Session())
     assert (album.title, album.photos) == ("Mine", first.photos)
 
 
@@ -153,6 +155,7 @@ def test_a_date_is_for_photos_without_one(tmp_path):
     [
         ("Lund, Sweden", "Wedding in Lund,", "SE"),
         ("the Netherlands", "Wedding in the Netherlands,", "NL"),
+        ("Nice", "Wedding in Nice,", "FR"),
         ("München", "Wedding in München,", "DE"),
         ("Paris and Rome", "Wedding in Paris and Rome,", "FR"),
         ("Quinta do Avô", "Wedding at Quinta do Avô,", "PT"),
