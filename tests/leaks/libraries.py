@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 from PIL import Image
 
-from tests.making import LISBON, START, regions, save, xmp
+from tests.making import START, regions, save, xmp
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,26 @@ class Secret:
     position: tuple[float, float] | None = None
     is_famous: bool = True
     """Its name alone tells that it is a town."""
+    sight: str | None = None
+    """A key of SIGHTS. Its photos have positions, so that it is GPS that names it."""
 
     @property
     def name(self):
         return self.spellings[0]
 
 
+SIGHTS = {"a tower": "Belém Tower", "a town hall": "Marienplatz", "a dome": "Pantheon", "a fountain": "Trevi Fountain"}
+"""The landmarks that the fake models see in photos of these things."""
 PEOPLE = (
     Secret(("Anabel Quiroga", "Anabel", "anabel", "AnabelAndFriends", "the Quirogas"), "anabel|quiroga"),
     Secret(("Siobhán O'Neill", "Siobhan", "Siobhán's", "O'Neill", "ONeill"), "siobh|neill"),
     Secret(("Jürgen", "Juergen", "JURGEN", "jurgens"), "j(ü|ue?)rgen"),
 )
 HOMES = (
-    Secret(("Lisbon", "Lisboa", "lisbon"), "lisbo", LISBON),
-    Secret(("Munich", "München", "Muenchen"), "munich|m(ü|ue?)nchen", (48.137, 11.575)),
+    Secret(("Lisbon", "Lisboa", "lisbon"), "lisbo|belém", (38.695, -9.21), sight="a tower"),
+    Secret(
+        ("Munich", "München", "Muenchen"), "munich|m(ü|ue?)nchen|marienplatz", (48.137, 11.575), sight="a town hall"
+    ),
     Secret(("Newcastle upon Tyne", "Newcastle"), "newcastle", (54.975, -1.613)),
     Secret(("Singapore", "singapore"), "singapore", (1.29, 103.85)),
     Secret(("Hallstatt", "hallstatt"), "hallstatt", (47.562, 13.649), is_famous=False),
@@ -135,6 +141,8 @@ class Library:
         shot = Shot(folder / f"{stem} {MARKS[number]}.jpg", number)
         sign = f"a sign for {self._random.choice([self.home, PEOPLE[0]]).name}"
         shows = self._random.choice([*SCENES, f"a {shot.mark}", f"a {shot.mark}", sign])
+        if position == self.home.position and self.home.sight and number % 2:
+            shows = self.home.sight
         save(shot.path, Image.new("RGB", (32, 24), shot.colour), taken=taken, position=position, shows=shows)
         if position == self.home.position:
             shot.tells.add(self.home)

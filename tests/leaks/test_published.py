@@ -5,7 +5,6 @@ LEAK_SEEDS=500 tries more libraries.
 
 import os
 import random
-import time
 from collections import defaultdict
 
 import pytest
@@ -15,23 +14,12 @@ from tests.export.albums import cli
 from tests.leaks.libraries import PEOPLE, REJECTIONS, Library
 from tests.leaks.reading import leaks_in
 
-pytestmark = pytest.mark.usefixtures("fake")
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", "10")))
 STEPS = 7
 PUBLIC = [name for name, kind in WRITERS.items() if kind.is_published]
 PRIVATE = [name for name in WRITERS if name not in PUBLIC]
 TEXT_OPTIONS = ("--context", "--class", "--keyword", "--title", "--description", "--place")
 SWITCHES = ("--explain", "--no-names", "--length=long", "--key-photos=6", "--tags=30")
-
-
-@pytest.fixture(autouse=True)
-def machine_on_utc():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("ALBUM_CAPTION_HOME", raising=False)
-        patch.setenv("TZ", "UTC")
-        time.tzset()
-        yield
-    time.tzset()
 
 
 class Owner:

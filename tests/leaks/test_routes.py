@@ -11,9 +11,8 @@ from album_caption.publishing import Writer
 from album_caption.story.audience import Audience
 from album_caption.story.telling import tell
 from tests.export.albums import cli, published, shoot
-from tests.making import regions
+from tests.making import START, regions, save
 
-pytestmark = pytest.mark.usefixtures("fake")
 PUBLIC = Audience(withholds_people=True, people=frozenset(["Rose Quiroga"]), towns=frozenset(["Reading", "New York"]))
 
 
@@ -44,6 +43,24 @@ def test_the_owners_own_class_is_not_published_if_it_is_named_after_a_person(tmp
     album = replace(album, events=(replace(album.events[0], **facts),), **facts)
     Writer(["html"], tmp_path / "out", explain=True).write(album)
     assert ("zoo" in published(tmp_path / "out"), "anabel" in published(tmp_path / "out")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("position", "home", "named"),
+    [
+        (None, [], ["trevi", "rome"]),
+        (None, ["Rome"], ["trevi"]),
+        ((41.9, 12.48), ["Rome"], []),
+        ((41.9, 12.48), ["Lisbon"], ["trevi", "rome"]),
+    ],
+)
+def test_a_landmark_is_public_if_the_pictures_alone_name_it(tmp_path, position, home, named):
+    for minute, shows in enumerate(["a dome", "a fountain", "a dog", "a cake"]):
+        save(tmp_path / f"x/{minute}.jpg", taken=START.replace(minute=minute), position=position, shows=shows)
+    album = describe(tmp_path / "x")
+    assert {"Trevi Fountain", "Rome"} <= set(album.tags)
+    Writer(["sigal"], tmp_path / "out", home=home).write(album)
+    assert [word for word in ("trevi", "rome") if word in published(tmp_path / "out")] == named
 
 
 def test_no_names_still_withholds_the_names_of_the_other_albums(tmp_path):
