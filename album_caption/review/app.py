@@ -13,7 +13,6 @@ from album_caption.bundled import RESOURCES
 from album_caption.corrections.store import read_corrections
 from album_caption.errors import AlbumCaptionError, UnreadableError
 from album_caption.export.writers import WRITERS
-from album_caption.identity.scanning import scan_photos
 from album_caption.models.faces import is_installed as has_faces
 from album_caption.photo import Photo
 from album_caption.review import changes, faces, page, pictures, preview
@@ -121,6 +120,8 @@ class _Views:
                 return wordings.other_titles(album)
             case "description":
                 return wordings.other_descriptions(album)
+            case "class":
+                return wordings.other_occasions(album)
         photo = self._photo(key, request.args["photo"])
         return next((wordings.other_captions(each) for each in album.key_photos if each.photo == photo), [])
 
@@ -142,6 +143,8 @@ class _Views:
         return {}
 
     def find_faces(self, key: str) -> ResponseReturnValue:
+        from album_caption.identity.scanning import scan_photos
+
         entry, session = self._entry(key), self._shelf.session
         photos = self._shelf.opened(entry).album.photos
         models = session.uncached_models(self._shelf.chosen.machine)

@@ -80,6 +80,9 @@ def _edit_for(shelf: Shelf, entry: Entry, change: Change) -> Edit:
             return partial(edits.with_caption, file=_photo(shelf, entry, change).file, text=text, was=was)
         case "cover":
             return partial(replace, cover=_photo(shelf, entry, change).file)
+        case "pin" if _is_hidden(shelf, entry, _photo(shelf, entry, change)):
+            # A pin would take the hide out of other folders' settings too, where no undo could put it back.
+            raise AlbumError("That photo is hidden. Show it first.")
         case "pin" | "hide":
             return partial(edits.with_item, field=what, item=_photo(shelf, entry, change).file)
         case "event-title" | "event-description" | "split" | "merge":
@@ -130,6 +133,13 @@ def _photo(shelf: Shelf, entry: Entry, change: Change) -> Photo:
     if not photo:
         raise AlbumError("That photo is no longer in the album.")
     return photo
+
+
+def _is_hidden(shelf: Shelf, entry: Entry, photo: Photo) -> bool:
+    if photo.file not in shelf.opened(entry).album.hidden:
+        return False
+    # It may have been shown a moment ago.
+    return photo.file in shelf.opened(entry, is_fresh=True).album.hidden
 
 
 def _event_of(album: Album, photo: Photo) -> Event:

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
-from album_caption.album import Album, KeyPhoto, Text
+from album_caption.album import UNKNOWN, Album, KeyPhoto, Text
 from album_caption.language.english import wording
 from album_caption.language.english.captions import caption
 from album_caption.narrative import Corrections, Story
 from album_caption.options import Length
 from album_caption.story.plan import plan_story
+from album_caption.subjects.vocabulary import load_vocabulary
 
 MOST_WORDINGS = 6
 SEEDS = 4
@@ -48,6 +49,14 @@ def other_captions(key: KeyPhoto) -> list[str]:
     sound = [candidate for candidate in key.candidates if not (candidate.fault or candidate.doubts)]
     captions = [caption(replace(key, candidates=(candidate,))) for candidate in sound]
     return _others([*captions, caption(replace(key, candidates=()))], key.caption)
+
+
+def other_occasions(album: Album) -> list[str]:
+    """What else it may be about: the occasions and activities that it shows, and the classes that came close."""
+    vocabulary = load_vocabulary()
+    shown = [each.tag for each in album.highlights if vocabulary[each.tag].kind in ("occasion", "activity")]
+    classes = [name.replace("_", " ") for name, _ in album.vote.shares if name != UNKNOWN]
+    return _others([*shown, *classes], album.occasion.tag if album.occasion else "")
 
 
 def _worded(story: Story) -> Text:

@@ -140,6 +140,15 @@ def test_a_wording_is_chosen_and_a_tag_dropped_by_keyboard(visit, library):
     assert read_corrections(library / "trip") == type(stored)()
 
 
+def test_a_text_that_is_still_being_typed_is_approved_with_the_rest(visit, library):
+    page = visit("trip")
+    page.locator("#title").fill("Typed last")
+    page.locator("#approve").click()
+    expect(page.locator(".folder")).to_have_text("misc")
+    album = describe(library / "trip")
+    assert (album.title, album.is_approved) == ("Typed last", True)
+
+
 def test_photos_are_pinned_hidden_and_made_the_cover(visit, library):
     page = visit("trip")
     tile(page, "1.jpg").click()

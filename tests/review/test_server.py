@@ -6,6 +6,7 @@ import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -20,8 +21,9 @@ from album_caption.review.app import make_app
 from album_caption.review.guards import Guard
 from album_caption.review.opened import key_of
 from album_caption.review.preview import Publishing
+from album_caption.story.wordings import other_captions
 from tests.export.albums import cli, contents, published
-from tests.making import START, encoding, imported_by, save, xmp
+from tests.making import START, encoding, imported_by, key, photo, save, xmp
 
 ORIGIN = "http://localhost"
 
@@ -158,6 +160,37 @@ def test_a_hide_by_a_command_in_the_library_shows_and_can_be_taken_back(site, li
     assert site.opened.album.hidden == ("2.jpg",)
     site.change("show", "2.jpg")
     assert site.opened.album.hidden == ()
+
+
+def test_hiding_a_photo_that_corrections_name_keeps_the_others(site):
+    site.change("split", "2.jpg")
+    site.change("event-title", "2.jpg", text="Later")
+    site.change("cover", "2.jpg")
+    hiding = site.change("hide", "2.jpg")
+    album = site.opened.album
+    assert [len(event.photos) for event in album.events] == [2, 1, 4]
+    assert (album.events[1].title, album.cover in [key.file for key in album.key_photos]) == ("Later", True)
+    assert site.change("pin", "2.jpg").status_code == 409
+    site.change("event-title", "3.jpg", text="Later still")
+    site.undo(hiding)
+    album = site.opened.album
+    assert (album.events[1].title, album.cover) == ("Later still", "2.jpg")
+
+
+def test_other_wordings_differ_from_the_text_and_from_each_other(site):
+    album = site.opened.album
+    for part, present in (("title", album.title), ("description", album.description), ("class", album.occasion.tag)):
+        others = site.get(f"wordings?of={part}").json
+        assert len({present, *others}) == 1 + len(others) > 1
+
+
+def test_a_caption_with_a_fault_is_not_offered():
+    first = key(photo("a.jpg"), "A cake.")
+    (best,) = first.candidates
+    others = (replace(best, text="A tart."), replace(best, text="A hat.", doubts=("hat",)))
+    assert other_captions(replace(first, candidates=(best, *others, replace(best, text="A a.", fault="?")))) == [
+        "A tart."
+    ]
 
 
 def test_a_rejected_photo_is_shown_by_a_pin(site):

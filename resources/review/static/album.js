@@ -1,15 +1,21 @@
 // An album's page.
 
-import {inTurn, page, parse, post, say, update} from "./page.js";
+import {changesShown, inTurn, page, parse, post, say, update} from "./page.js";
 import {save} from "./saving.js";
 import "./photos.js";
 import "./texts.js";
 
 const PICTURES_AHEAD = 16;
 const help = document.querySelector("#help");
+let isApproving = false;
 
 async function approve(button) {
-  if (await save({what: "approve"}, "Approved") && "goesOn" in button.dataset) location.assign("next");
+  if (isApproving) return;
+  isApproving = true;
+  await changesShown();
+  const isApproved = !page.querySelector(".unsaved") && await save({what: "approve"}, "Approved");
+  if (isApproved && "goesOn" in button.dataset) location.assign("next");
+  isApproving = false;
 }
 
 function findFaces(button) {

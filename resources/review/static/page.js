@@ -65,6 +65,7 @@ function morph(old, wanted) {
 }
 
 let queue = Promise.resolve();
+let shown = queue;
 let unsent = 0;
 let latestUpdate = 0;
 
@@ -96,9 +97,12 @@ export function inTurn(send) {
   unsent++;
   latestUpdate++;
   queue = queue.then(send).then(() => true, error => (say(error.message, {isError: true}), false));
-  queue.then(() => --unsent || update());
+  shown = queue.then(() => --unsent || update());
   return queue;
 }
+
+/** Resolves once the page shows this tab's changes so far. */
+export const changesShown = () => shown;
 
 // This tab's changes, the latest last. They are by token, since another run may get the same port.
 const historyName = `undo ${location.pathname.split("/")[1]}`;

@@ -22,7 +22,8 @@ function showTools() {
   const isReadOnly = !("writable" in page.dataset);
   tool("pin").firstElementChild.textContent = photo.matches(".pinned") ? "Unpin" : "Pin";
   tool("hide").firstElementChild.textContent = isHidden ? "Show" : "Hide";
-  tool("pin").disabled = tool("hide").disabled = isReadOnly;
+  tool("hide").disabled = isReadOnly;
+  tool("pin").disabled = isReadOnly || isHidden;
   tool("cover").disabled = isReadOnly || isHidden || photo.matches(".is-cover");
   tool("split").disabled = isReadOnly || isHidden || isFirst;
 }
@@ -40,11 +41,8 @@ function enlarge(photo) {
 }
 
 /** Show a mark at once. The page as the server words it follows. */
-function mark(photo, name, isOn, instead) {
-  for (const copy of copies(photo)) {
-    copy.classList.toggle(name, isOn);
-    copy.classList.remove(instead);
-  }
+function mark(photo, name, isOn) {
+  for (const copy of copies(photo)) copy.classList.toggle(name, isOn);
   showTools();
 }
 
@@ -52,17 +50,17 @@ const actions = {
   enlarge: photo => enlarged.open ? enlarged.close() : enlarge(photo),
   pin(photo) {
     const isOn = !photo.matches(".pinned");
-    mark(photo, "pinned", isOn, "hidden");
+    mark(photo, "pinned", isOn);
     save({what: isOn ? "pin" : "unpin", photo: photo.dataset.photo}, isOn ? "Pinned as a key photo" : "Unpinned");
   },
   hide(photo) {
     const isOn = !photo.matches(".hidden");
-    mark(photo, "hidden", isOn, "pinned");
+    mark(photo, "hidden", isOn);
     save({what: isOn ? "hide" : "show", photo: photo.dataset.photo}, isOn ? "Hidden" : "Shown again");
   },
   cover(photo) {
     for (const other of page.querySelectorAll(".is-cover")) other.classList.remove("is-cover");
-    mark(photo, "is-cover", true, "hidden");
+    mark(photo, "is-cover", true);
     save({what: "cover", photo: photo.dataset.photo}, "Made the cover");
   },
   split: photo => save({what: "split", photo: photo.dataset.photo}, "Split"),

@@ -1,6 +1,6 @@
 // Editing a text in place, and choosing another wording for it.
 
-import {page} from "./page.js";
+import {page, say, update} from "./page.js";
 import {save} from "./saving.js";
 
 const wordings = document.querySelector("#wordings");
@@ -10,7 +10,7 @@ let field;
 
 async function offerWordings(text) {
   const {what, photo = ""} = text.dataset;
-  if (!["title", "description", "caption"].includes(what)) return;
+  if (!["title", "description", "class", "caption"].includes(what)) return;
   const response = await fetch(`wordings?${new URLSearchParams({of: what, photo})}`).catch(() => null);
   const others = response?.ok ? await response.json() : [];
   if (field !== text || !others.length) return;
@@ -38,6 +38,7 @@ async function commit(text) {
   if (await save({what, photo, face, text: typed, was})) return;
   text.dataset.saved = saved;
   text.classList.add("unsaved");
+  if (document.activeElement === document.body) text.focus();
 }
 
 function isAtEnd(text) {
@@ -70,6 +71,16 @@ function finish(text) {
   getSelection().removeAllRanges();
 }
 
+function abandon() {
+  const wasRefused = field.matches(".unsaved");
+  field.classList.remove("unsaved");
+  finish(field.dataset.saved);
+  if (wasRefused) {
+    say("");
+    update();
+  }
+}
+
 // The field keeps the focus, so that what was typed in it is not saved first.
 wordings.addEventListener("mousedown", event => event.preventDefault());
 wordings.addEventListener("click", ({target}) => target.matches("button") && finish(target.textContent));
@@ -78,8 +89,7 @@ document.addEventListener("keydown", event => {
   if (!field || event.isComposing) return;
   const {key, target} = event;
   if (key === "Escape") {
-    field.classList.remove("unsaved");
-    finish(field.dataset.saved);
+    abandon();
   } else if (target === field && key === "Enter" && !event.shiftKey) {
     finish();
   } else if (target === field && key === "ArrowDown" && !wordings.hidden && isAtEnd(field)) {
