@@ -19,7 +19,7 @@ def test_the_sample_album_is_described_and_left_untouched(sample):
     assert album.description.endswith(".")
     assert all(event.title and event.key_photos[0].caption.endswith(".") for event in album.events)
     assert "IMG_0005.jpg" not in [key.file for key in album.key_photos]
-    assert {"beach", "Santa Cruz"} <= set(album.tags)
+    assert {"pier", "Santa Cruz"} <= set(album.tags)
     assert {path: path.read_bytes() for path in sample.iterdir()} == before
 
 
