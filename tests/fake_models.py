@@ -1,6 +1,7 @@
 """`Models` that need no download. A photo shows what `making.save(..., shows=...)` put into its EXIF block.
 
-That is a prompt of the class weights, such as "a wedding", or `subjects(...)` for tags of the subject lists.
+That is a prompt of the class weights, such as "a wedding", or `subjects(...)` for tags of the subject lists or
+the name of a landmark.
 """
 
 import zlib
@@ -15,6 +16,8 @@ from album_caption.errors import UnreadableError
 from album_caption.models.embeddings import GRID, Embedding
 from album_caption.models.requests import Sentence
 from album_caption.photos.media import read_photo_frames
+from album_caption.places import landmarks
+from album_caption.places.landmark_list import load_landmarks
 from album_caption.subjects.detection import EMBEDDINGS, load_detector
 from album_caption.subjects.qualities import PROBES
 from album_caption.subjects.vocabulary import load_vocabulary
@@ -58,8 +61,8 @@ class FakeModels:
     def caption(self, jobs, settings):
         def caption(photo, shows):
             if shows.startswith(SUBJECTS):
-                first = load_vocabulary()[_tags(shows)[0]]
-                shows = first.one or first.phrase
+                first = load_vocabulary().get(_tags(shows)[0])
+                shows = (first.one or first.phrase) if first else "a large building"
             return Sentence(f"{shows.capitalize()} on a sunny day.", -1.0)
 
         if self.says:
@@ -103,9 +106,21 @@ def _tags(shows):
 
 def _subjects_vector(photo, tags):
     detector = load_detector()
+    if tags[0] not in detector.columns:
+        texts, unused = _landmark_vectors()
+        return unit(texts[tags[0]] + 1.5 * unit(_random(photo.fingerprint)[: len(unused)] @ unused))
     own = sum(detector.meanings[detector.columns[tag]] for tag in tags if tag != SIDEWAYS)
     turned = 0.3 * _direction(PROBES, "sideways") * (SIDEWAYS in tags)
     return unit(0.8 * _direction(EMBEDDINGS, "mean_photo") + 0.25 * own + turned + 0.4 * _random(photo.fingerprint))
+
+
+@cache
+def _landmark_vectors():
+    """By name; and the directions that they use least, in which views can differ and still show the same."""
+    with np.load(landmarks.EMBEDDINGS) as stored:
+        texts = unit(stored["vectors"].astype(np.float32))
+    by_name = {landmark.name: text for landmark, text in zip(load_landmarks(), texts, strict=False)}
+    return by_name, np.linalg.eigh(texts.T @ texts).eigenvectors.T[:50]
 
 
 @cache

@@ -23,6 +23,8 @@ AGREEING_KM = 150
 
 def locate(album: Album, owners: Sequence[Place] = (), pictured: Sequence[Place] = ()) -> Album:
     """`owners` are the places that the owner's words name, and `pictured` those that landmarks establish."""
+    # An Eiffel Tower in an album called "Las Vegas" is the copy.
+    pictured = _possible(pictured, owners)
     grounded = set(_on_the_ground(album.photos))
 
     def found(photos: Sequence[Photo]) -> tuple[Place, ...]:
@@ -36,8 +38,17 @@ def locate(album: Album, owners: Sequence[Place] = (), pictured: Sequence[Place]
         # An event without evidence of its own is where the whole album is.
         inherited = places if len(places) == 1 and not album.is_collection and _lacks_position(event.photos) else ()
         own = places if len(album.events) == 1 else found(event.photos) or inherited
-        events.append(replace(event, places=own, countries=countries_of(own)))
-    return replace(album, events=tuple(events), places=places, countries=countries_of(places))
+        landmarks = _possible(event.landmarks, owners)
+        events.append(replace(event, places=own, countries=countries_of(own), landmarks=landmarks))
+    landmarks = _possible(album.landmarks, owners)
+    return replace(album, events=tuple(events), places=places, countries=countries_of(places), landmarks=landmarks)
+
+
+def _possible(seen: Sequence[Place], owners: Sequence[Place]) -> tuple[Place, ...]:
+    """Without those that only the pixels suggest, and that lie far from every place that the owner names."""
+    if not owners or not all(own.country for own in owners):
+        return tuple(seen)
+    return tuple(p for p in seen if p.basis.source is not Source.PIXELS or any(agree(own, p) for own in owners))
 
 
 def places_of(photos: Sequence[Photo]) -> tuple[Place, ...]:
@@ -99,11 +110,17 @@ def with_owners(found: tuple[Place, ...], owners: Sequence[Place]) -> tuple[Plac
     """The owner's places, unless the evidence says the same more exactly, or GPS contradicts them."""
     if not owners or not found:
         return tuple(owners) or found
-    if found[0].basis.source is Source.PIXELS and not any(agree(own, place) for own in owners for place in found):
-        return tuple(owners)
-    agreeing = tuple(own for own in owners if any(agree(own, place) for place in found))
+    agreeing = []
+    for own in owners:
+        if alike := [place for place in found if agree(own, place)]:
+            photos = dict.fromkeys(file for place in alike for file in place.basis.photos)
+            agreeing.append(replace(own, basis=replace(own.basis, photos=tuple(photos))))
+    if not agreeing:
+        # Only the photos' own metadata outweighs the owner, and neither the pixels nor an earlier word do.
+        is_recorded = found[0].basis.source is not Source.PIXELS and bool(found[0].basis.photos)
+        return found if is_recorded else tuple(owners)
     is_vaguer = all(own.kind is PlaceKind.COUNTRY for own in agreeing) and len(found) == 1
-    return found if not agreeing or is_vaguer or set(found) == set(agreeing) else agreeing
+    return found if is_vaguer or set(found) == set(agreeing) else tuple(agreeing)
 
 
 def agree(own: Place, found: Place) -> bool:

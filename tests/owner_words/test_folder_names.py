@@ -13,7 +13,7 @@ from tests.fake_albums import names
 
 
 def read(path, **known):
-    return read_owners_words(Path("/photos") / path, [], None, is_whole=True, **known)
+    return read_owners_words(Path("/photos") / path, [], is_whole=True, **known)
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,34 @@ def test_a_tour_names_its_country_and_tells_its_stops_in_order(albums):
     assert ("Portugal" in album.title, [event.places[0].name for event in album.events]) == (True, list(stops))
     assert 0 <= album.description.find("Porto") < album.description.find("Faro")
     assert all(name in event.title for name, event in zip(stops, album.events, strict=True))
+
+
+VENICE = ["Rialto Bridge", "Doge's Palace"] * 3
+
+
+def test_landmarks_place_an_album_without_gps_and_are_told_and_tagged(albums):
+    album = describe(shoot(albums, *VENICE))
+    assert (names(album.places), names(album.countries), album.places[0].basis.source) == (
+        ["Venice"],
+        ["Italy"],
+        "pixels",
+    )
+    assert set(names(album.landmarks)) == set(VENICE) <= set(album.tags)
+    assert all(name in f"{album.title} {album.description}" for name in ("Venice", *VENICE))
+    assert all(key.landmark.name in key.caption for key in album.key_photos)
+
+
+def test_a_landmark_far_from_the_positions_is_not_named(albums):
+    album = describe(shoot(albums, *VENICE, position=(36.11, -115.17)))
+    assert (album.landmarks, names(album.places)) == ((), ["Las Vegas"])
+
+
+def test_the_owners_place_outranks_the_landmarks(albums):
+    album = describe(shoot(albums / "Las Vegas", *VENICE))
+    assert (names(album.places), album.landmarks) == (["Las Vegas"], ())
+    assert "Rialto" not in str(album.text)
+
+
+def test_the_context_does_not_move_an_album_whose_positions_bear_out_its_name(albums):
+    folder = shoot(albums / "Lisbon", *VIEWS, position=(38.80, -9.38))
+    assert names(describe(folder, context="With friends from Berlin").places) == ["Lisbon"]
