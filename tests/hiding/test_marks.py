@@ -88,7 +88,7 @@ def test_a_name_that_means_nothing_or_two_photos_is_an_error_when_given_and_fail
     (lib / SETTINGS_FILE).write_text('hide = ["X.jpg", "Y.jpg"]')
     listener = NoteKeeper(Progress())
     assert len(describe(lib, session=Session(listener)).hidden) == 2
-    assert listener.notes == [f"{lib} has no photo Y.jpg to hide"]
+    assert listener.notes == [f"{lib / SETTINGS_FILE}, line 1: there is no photo Y.jpg to hide; did you mean X.jpg?"]
 
 
 def test_a_hide_holds_through_links(lib, tmp_path):
