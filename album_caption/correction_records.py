@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -9,6 +10,12 @@ from album_caption.photo import Precision, Stamp
 
 OWNER = "owner"
 """The source of a corrected date."""
+_DATE_FORMS = {
+    Precision.YEAR: ["%Y"],
+    Precision.MONTH: ["%Y %m", "%B %Y", "%b %Y"],
+    Precision.DAY: ["%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"],
+}
+"""01/02/1978 is not among them, as it means two days."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,12 +133,9 @@ class Corrections:
 
 def date_stamp(text: str) -> Stamp | None:
     """The date that the owner typed, as exactly as they gave it. None if it is no date."""
-    match = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text.strip(), re.ASCII)
-    if not match:
-        return None
-    year, month, day = match.groups()
-    precision = Precision.DAY if day else Precision.MONTH if month else Precision.YEAR
-    try:
-        return Stamp(datetime(int(year), int(month or 1), int(day or 1)), None, OWNER, precision=precision)
-    except ValueError:
-        return None
+    plain = " ".join(re.split(r"[-/.,\s]+", text.strip()))
+    for precision, forms in _DATE_FORMS.items():
+        for form in forms:
+            with suppress(ValueError):
+                return Stamp(datetime.strptime(plain, form), None, OWNER, precision=precision)
+    return None

@@ -12,7 +12,7 @@ from album_caption.photo import Precision
 
 
 @dataclass(frozen=True, slots=True)
-class Corrections:
+class OwnText:
     """Text of the owner's own. It is used exactly as typed, or not at all."""
 
     title: str | None = None
@@ -133,4 +133,4 @@ class Story:
     tags: tuple[Tag, ...] = ()
     """All that are worth having, the best first."""
     learned_tags: tuple[Tag, ...] = ()
-    corrections: Corrections = Corrections()
+    corrections: OwnText = OwnText()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from album_caption.album import Album, facts_of
 from album_caption.correction_records import Corrections
 from album_caption.corrections.approval import with_approval
-from album_caption.corrections.events import with_dates, with_events
+from album_caption.corrections.events import lacks_date, with_dates, with_events
 from album_caption.corrections.facts import with_context, with_places, without_highlights
 from album_caption.corrections.key_photos import with_key_photos
 from album_caption.corrections.layers import Resolved
@@ -19,8 +19,10 @@ from album_caption.subjects.vocabulary import load_vocabulary
 def corrected_album(album: Album, resolved: Resolved, progress: Progress) -> Album:
     """The album with its facts corrected, and with the owner's sentences in place for `tell` to keep."""
     corrections = resolved.whole
+    if resolved.own.date and not any(map(lacks_date, album.photos)):
+        progress.note(f"date is for photos that have none, and all in {album.folder} have one; see --shift")
+    _note_misspelt_drops(album, resolved.own.drop_tags + resolved.own.drop_highlights, progress)
     album = with_dates(album, resolved.dates)
-    _note_misspelt_drops(album, resolved.own_drops, progress)
     album = with_approval(album, resolved, progress)
     album = with_context(album, corrections.context)
     album = with_places(album, corrections.place, resolved.places)

@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from album_caption.album import Album, Approved, Candidate, Event, KeyPhoto, Text
-from album_caption.correction_records import Approval, ApprovedEvent, ApprovedPhoto, Corrections
-from album_caption.corrections.events import regrouped
+from album_caption.correction_records import Approval, ApprovedEvent, ApprovedPhoto, Corrections, EventCorrection
+from album_caption.corrections.events import regrouped, with_events
+from album_caption.corrections.facts import without_highlights, words_for
 from album_caption.corrections.key_photos import plain_key_photo
 from album_caption.corrections.layers import Resolved
 from album_caption.corrections.store import change_corrections
@@ -25,6 +26,7 @@ from album_caption.story.tags import album_tags
 
 HALF = 8
 """A photo's id has this many digits from its content, and as many from its name and time. Either half tells it."""
+_DROP = "drop-highlight"
 
 
 def approve(album: Album) -> tuple[Corrections, Corrections]:
@@ -65,12 +67,15 @@ def with_approval(album: Album, resolved: Resolved, progress: Progress) -> Album
     approval = next((each for each in reversed(resolved.whole.approved) if _is_of(each, album, photos)), None)
     if approval is None:
         return album
+    numbers = _event_numbers(approval, photos)
+    spans = [EventCorrection(event.first, event.last) for event in resolved.whole.events]
+    as_before = with_events(regrouped(album, _groups(album.events, numbers)), spans)
     if not all(map(photos.file_of, _ids_in(approval))):
         reason = "a photo that its text may tell of is hidden or gone"
-    elif approval.facts != album.corrected_facts:
+    elif _has_other_facts(album, approval) or _has_other_events(as_before, numbers):
         reason = "a fact has been corrected since"
     else:
-        return _restored(album, approval, photos)
+        return _restored(as_before, approval, numbers, photos)
     progress.note(f"{album.folder} is no longer approved, as {reason}; --approve keeps the new text")
     return album
 
@@ -121,15 +126,43 @@ def _facts(album: Album, resolved: Resolved) -> tuple[str, ...]:
     facts = [("context", whole.context), ("class", album.options.class_name), ("place", whole.place)]
     facts += [("place", place) for place in resolved.places.values()]
     facts += [("date", date) for date in resolved.dates.values()]
-    facts += [("drop-highlight", tag) for tag in whole.drop_highlights]
+    facts += [(_DROP, tag) for tag in whole.drop_highlights]
     facts += [("keyword", keyword) for keyword in album.options.keywords]
-    by_file = {photo.file: photo for photo in album.photos}
     for event in whole.events:
         facts += [("event class", event.class_name), ("event place", event.place)]
-        if event.last:
-            ends = (by_file[file].metadata.stamp for file in (event.first, event.last))
-            facts.append(("event", " to ".join(stamp.time.isoformat() if stamp else "undated" for stamp in ends)))
     return tuple(sorted({f"{kind}: {value}" for kind, value in facts if value}))
+
+
+def _has_other_facts(album: Album, approval: Approval) -> bool:
+    """A drop may be meant for a whole library, so it counts only if this album has that highlight."""
+    told = [approval.title, approval.description, *approval.tags]
+    for event in approval.events:
+        told += [event.title, event.description, *(key.caption for key in event.key_photos)]
+    for fact in set(album.corrected_facts) ^ set(approval.facts):
+        kind, _, value = fact.partition(": ")
+        if kind != _DROP:
+            return True
+        is_told = words_for([value]).search(" ".join(told)) or without_highlights(album, [value]) != album
+        if is_told and fact not in approval.facts:
+            return True
+    return False
+
+
+def _event_numbers(approval: Approval, photos: _Photos) -> dict[str, int]:
+    """Which of the approved events each photo was in, by its file."""
+    numbers = {}
+    for number, event in enumerate(approval.events):
+        for file in filter(None, map(photos.file_of, event.photos.split())):
+            numbers[file] = number
+    return numbers
+
+
+def _has_other_events(album: Album, numbers: Mapping[str, int]) -> bool:
+    """Whether approved events have been merged or split."""
+    pairs = {
+        (event.id, numbers[photo.file]) for event in album.events for photo in event.photos if photo.file in numbers
+    }
+    return len(pairs) > min(len({name for name, _ in pairs}), len(set(numbers.values())))
 
 
 def _snapshot(album: Album, stored: Corrections) -> Approval:
@@ -172,12 +205,7 @@ def _snapshot(album: Album, stored: Corrections) -> Approval:
     )
 
 
-def _restored(album: Album, approval: Approval, photos: _Photos) -> Album:
-    numbers: dict[str, int] = {}
-    for number, approved in enumerate(approval.events):
-        numbers |= {photos.file_of(known) or "": number for known in approved.photos.split()}
-    album = regrouped(album, _groups(album.events, numbers))
-
+def _restored(album: Album, approval: Approval, numbers: Mapping[str, int], photos: _Photos) -> Album:
     titles, descriptions, events = {}, {}, []
     captions: dict[str, str] = {}
     for event in album.events:

@@ -55,7 +55,7 @@ def with_dates(album: Album, dates: Mapping[str, str]) -> Album:
         photos = {}
         for photo in event.photos:
             typed = [date for subfolder, date in dates.items() if photo.file.startswith(subfolder)]
-            date = typed[-1] if typed and _lacks_date(photo) else ""
+            date = typed[-1] if typed and lacks_date(photo) else ""
             photos[photo.file] = _dated(photo, date)
             groups[photo.file] = (event.id, date)
         keys = tuple(replace(key, photo=photos[key.file]) for key in event.key_photos)
@@ -142,7 +142,7 @@ def _as_whole(album: Album, corrections: Sequence[EventCorrection]) -> Album:
     return album
 
 
-def _lacks_date(photo: Photo) -> bool:
+def lacks_date(photo: Photo) -> bool:
     from album_caption.owner_words.folder_dates import FOLDER
 
     stamp = photo.metadata.stamp

@@ -98,7 +98,7 @@ def without_highlights(album: Album, names: Sequence[str]) -> Album:
     if not names:
         return album
     dropped = set(map(fold, names))
-    said = re.compile("|".join(rf"\b{re.escape(name)}(e?s)?\b" for name in names), re.IGNORECASE)
+    said = words_for(names)
 
     def is_kept(name: str) -> bool:
         return dropped.isdisjoint(map(fold, _lineage(name)))
@@ -122,6 +122,11 @@ def without_highlights(album: Album, names: Sequence[str]) -> Album:
 
     events = [replace(cleared(event), key_photos=tuple(map(cleared_key, event.key_photos))) for event in album.events]
     return replace(cleared(album), events=tuple(events))
+
+
+def words_for(names: Sequence[str]) -> re.Pattern[str]:
+    """Finds any of these in a sentence, also in the plural."""
+    return re.compile("|".join(rf"\b{re.escape(name)}(e?s)?\b" for name in names), re.IGNORECASE)
 
 
 def _moved_whole(album: Album, places: tuple[Place, ...]) -> Album:

@@ -43,8 +43,8 @@ class Resolved:
     dates: Mapping[str, str]
     places: Mapping[str, str]
     """Both by subfolder, the strongest last."""
-    own_drops: Sequence[str]
-    """The dropped tags and highlights that were meant for this album alone."""
+    own: Corrections
+    """What was meant for this album alone, and so may be a mistake if it changes nothing."""
 
 
 def layers_of(folder: Path, marks: Marks, *, has_subfolders: bool) -> list[Layer]:
@@ -64,7 +64,7 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
     photos = album.photos
     by_id = {file_id(photo.fingerprint): photo.file for photo in photos}
     whole, dates, places = Corrections(), dict[str, str](), dict[str, str]()
-    own_drops: list[str] = []
+    meant = Corrections()
     subfolders = {file[: index + 1] for file in by_id.values() for index, sign in enumerate(file) if sign == "/"}
     for layer in layers:
         if layer.subfolder and layer.subfolder not in subfolders:
@@ -76,7 +76,7 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
                 by_subfolder[layer.subfolder] = value
         holds = layer.holds(photos)
         if holds and _is_the_album(layer, album, found):
-            own_drops += [*own.drop_tags, *own.drop_highlights]
+            meant = _over(meant, own)
         else:
             own = replace(own, title=None, description=None)
         if layer.subfolder and whole.cover and not holds:
@@ -89,12 +89,12 @@ def resolve(album: Album, layers: Sequence[Layer], found: Sequence[Found | Skipp
         for trip in own.trips if album.by == "trip" else ():
             told = Corrections(title=trip.title, description=trip.description, context=trip.context, place=trip.place)
             whole = _over(whole, told)
-    return Resolved(whole, dates, places, own_drops)
+    return Resolved(whole, dates, places, meant)
 
 
 def _over(weaker: Corrections, stronger: Corrections) -> Corrections:
     texts = {}
-    for name in ("title", "description", "context", "place", "cover"):
+    for name in ("title", "description", "context", "place", "date", "cover"):
         if getattr(stronger, name) is not None:
             texts[name] = getattr(stronger, name)
     return replace(

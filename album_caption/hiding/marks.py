@@ -24,16 +24,6 @@ from album_caption.progress import Progress
 from album_caption.settings import PhotoRef, Settings, line_naming, read_settings
 
 
-def hidden_files(library: Path, fingerprints: Mapping[str, str], cache: Cache, progress: Progress) -> set[str]:
-    """Which of a library's photos are hidden. `fingerprints` has each by its path in the library.
-
-    Raises AlbumError if a settings file that may hide one of them cannot be read.
-    """
-    marks = Marks(library, fingerprints, Options(), cache, progress)
-    marks.check_settings(library, fingerprints)
-    return set(marks.match(library, fingerprints)[1])
-
-
 class Marks:
     """The pins and hides that bear on one folder. It is built once, and then answers for any album in the folder."""
 

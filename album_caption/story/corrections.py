@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from album_caption.album import Album, Text
-from album_caption.narrative import Corrections
+from album_caption.narrative import OwnText
 
 
-def corrections_of(album: Album) -> Corrections:
+def corrections_of(album: Album) -> OwnText:
     """Whatever the caller has changed in the album's text since it was worded."""
     now, worded = album.text, album.worded or Text()
-    return Corrections(
+    return OwnText(
         title=now.title if now.title != worded.title else None,
         description=now.description if now.description != worded.description else None,
         tags=now.tags if now.tags != worded.tags else None,
@@ -20,7 +20,7 @@ def corrections_of(album: Album) -> Corrections:
     )
 
 
-def corrected(text: Text, corrections: Corrections) -> Text:
+def corrected(text: Text, corrections: OwnText) -> Text:
     """Our text, with the owner's in its place wherever they gave any."""
     whole = {name: getattr(corrections, name) for name in ("title", "description", "tags")}
     return replace(

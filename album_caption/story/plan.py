@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from album_caption.album import Album, Event
 from album_caption.facts import Highlight, Occasion, Place, PlaceKind, Source
-from album_caption.narrative import Corrections, Item, Mood, Passage, Role, Story
+from album_caption.narrative import Item, Mood, OwnText, Passage, Role, Story
 from album_caption.photo import Precision
 from album_caption.story.calendar import day_of, span_of
 from album_caption.story.items import as_items, ending_of, main_setting, role_of, worth_telling
@@ -39,7 +39,7 @@ _PLACELESS = (Mood.SIGHTSEEING, Mood.PORTRAIT, Mood.CLOSEUP, Mood.HOUSE, Mood.MI
 _MOOD_OF_ROLE = {Role.SIGHT: Mood.SIGHTSEEING, Role.SCENERY: Mood.OUTDOORS}
 
 
-def plan_story(album: Album, corrections: Corrections) -> Story:
+def plan_story(album: Album, corrections: OwnText) -> Story:
     placed = (place.position for place in album.all_places if place.position)
     latitude = next(placed, (None,))[0]
     whole = _passage(album, _main_events(album), latitude, MOST_ITEMS[album.options.length])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from album_caption.album import UNKNOWN, Album, KeyPhoto, Vote
 from album_caption.facts import Name, Occasion, Place, Tag, TagKind
-from album_caption.narrative import Corrections, Passage, Story
+from album_caption.narrative import OwnText, Passage, Story
 from album_caption.story.audience import Audience
 from album_caption.subjects.vocabulary import load_vocabulary
 
@@ -123,13 +123,13 @@ def _tags(tags: Sequence[Tag], audience: Audience) -> tuple[Tag, ...]:
     return tuple(filter(is_allowed, tags))
 
 
-def _corrections(corrections: Corrections, audience: Audience) -> Corrections:
+def _corrections(corrections: OwnText, audience: Audience) -> OwnText:
     """Where the owner's text says something withheld, ours is used."""
 
     def readable(texts: Mapping[str, str]) -> dict[str, str]:
         return {key: text for key, text in texts.items() if audience.may_read(text)}
 
-    return Corrections(
+    return OwnText(
         title=_typed(corrections.title, audience),
         description=_typed(corrections.description, audience),
         tags=corrections.tags and tuple(filter(audience.may_read, corrections.tags)),

@@ -7,7 +7,7 @@ from typing import get_args
 from album_caption.album import UNKNOWN, Album, KeyPhoto, Text
 from album_caption.language.english import wording
 from album_caption.language.english.captions import caption
-from album_caption.narrative import Corrections, Story
+from album_caption.narrative import OwnText, Story
 from album_caption.options import Length
 from album_caption.story.plan import plan_story
 from album_caption.subjects.vocabulary import load_vocabulary
@@ -19,7 +19,7 @@ SEEDS = 4
 
 def other_titles(album: Album) -> list[str]:
     """The title with one of its parts left out, which lets another come forward."""
-    story = plan_story(album, Corrections())
+    story = plan_story(album, OwnText())
     unnamed = replace(story, name=None)
     stories = [story, unnamed, replace(story, main_people=()), replace(story, whole=replace(story.whole, span=None))]
     passages = [
@@ -33,10 +33,10 @@ def other_titles(album: Album) -> list[str]:
 
 def other_descriptions(album: Album) -> list[str]:
     """The description at each length, with other turns of phrase, and with a part left out."""
-    story = plan_story(album, Corrections())
+    story = plan_story(album, OwnText())
     stories = []
     for length in get_args(Length):
-        stories.append(plan_story(replace(album, options=replace(album.options, length=length)), Corrections()))
+        stories.append(plan_story(replace(album, options=replace(album.options, length=length)), OwnText()))
     whole = story.whole
     passages = [replace(whole, seed=whole.seed + step) for step in range(1, SEEDS)]
     passages += [replace(whole, span=None), replace(whole, setting=None), replace(whole, items=whole.items[:1])]

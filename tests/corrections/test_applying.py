@@ -146,7 +146,7 @@ def test_an_event_keeps_its_span_when_its_last_photo_is_hidden(tmp_path):
 
 def test_a_date_is_for_photos_without_one(tmp_path):
     scans = wedding(tmp_path / "Scans 2019", start=None, position=None)
-    assert describe(scans, date="1978-07").title.endswith(", July 1978")
+    assert describe(scans, date="July 1978").title.endswith(", July 1978")
     assert describe(wedding(tmp_path / "DCIM"), date="1978-07").title.endswith(", June 2019")
 
 

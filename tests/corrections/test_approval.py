@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from album_caption import approve, correct, describe, describe_trips, unapprove
+from album_caption import EventCorrection, approve, correct, describe, describe_trips, unapprove
 from album_caption.language.english import wording
 from tests.corrections.albums import no_key_photo, stored_text, two_days, type_in, wedding
 from tests.export.albums import cli, published
@@ -101,3 +101,13 @@ def test_the_command_approves_each_folder_and_says_what_is_new(tmp_path, capsys)
     assert "approved · 1 photo new since" in " ".join(capsys.readouterr().out.split())
     assert cli("describe", tmp_path, "--by", "folder", "--unapprove", "--format", "json") == 0
     assert [json.loads(line)["approved"] for line in capsys.readouterr().out.splitlines()] == [False, False]
+
+
+def test_only_a_drop_or_span_that_changes_the_album_ends_it(tmp_path):
+    approve(describe(two_days(tmp_path)))
+    save(tmp_path / "early.jpg", taken=START - timedelta(minutes=5))
+    named = describe(tmp_path, drop_highlights="gondola", events=[EventCorrection("a0.jpg", "a7.jpg", "Vows")])
+    assert (named.is_approved, named.events[1].title) == (True, "Vows")
+    assert not describe(tmp_path, drop_highlights="bouquet").is_approved
+    assert not describe(tmp_path, events=[EventCorrection("a0.jpg", "b7.jpg")]).is_approved
+    assert not describe(tmp_path, events=[EventCorrection("a0.jpg", "a3.jpg")]).is_approved

@@ -11,7 +11,7 @@ import pytest
 from album_caption import AlbumCaptionError, Options, Session, describe, find_events
 from album_caption.describing import describe_tasks, tasks_in
 from album_caption.errors import AlbumError, AllHiddenError, UsageError
-from album_caption.hiding.marks import hidden_files
+from album_caption.hiding.marks import Marks
 from album_caption.hiding.remembering import remember
 from album_caption.photos.read import read_photos
 from album_caption.photos.scan import scan
@@ -111,7 +111,7 @@ def test_a_hide_holds_for_every_file_of_the_shot_and_for_copies(lib):
     assert hidden(lib) == hidden(lib, "folder") == {"X.jpg", "X-edited.jpg", "X.nef", "copy.jpg"}
     photos = {item.file: item.fingerprint for item in read_photos(scan(lib, ["*.nef"]), Session().cache, Progress())}
     expected = {"trip/day1/X.jpg", "trip/day1/X-edited.jpg", "other/copy.jpg"}
-    assert hidden_files(lib, photos, Session().cache, Progress()) == expected
+    assert set(Marks(lib, photos, Options(), Session().cache, Progress()).match(lib, photos)[1]) == expected
 
 
 @pytest.mark.parametrize("new", ["trip/day1/Y.jpg", "trip/day2/Y.jpg", "other/Y.jpg"])
