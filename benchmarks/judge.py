@@ -1,33 +1,58 @@
-"""The source thesis's experiment, for a blind judge.
+"""A blind test of titles, descriptions and captions, for judges who have seen neither the code nor other verdicts.
 
-`python benchmarks/judge.py pack DATA OUT` writes, for each album, a contact sheet and three descriptions in
-shuffled order into OUT/sheets, and the key apart from them. The judge sees OUT/sheets alone, and answers with
-the JSON that its INSTRUCTIONS.md asks for. `python benchmarks/judge.py score OUT ANSWERS...` counts.
+    python benchmarks/judge.py sheets ALBUMS OUT          a contact sheet of each folder in ALBUMS, for a labeller
+    python benchmarks/judge.py pack OUT SYSTEM.jsonl ...  each system's `describe --format json`, shuffled, for judges
+    python benchmarks/judge.py score OUT LABELS VERDICTS ...
+
+The labeller sees only OUT/sheets, and a judge also OUT/texts and OUT/captions. Each has its INSTRUCTIONS.md.
 """
 
 import json
 import random
+import re
 import sys
-from collections import Counter
+import textwrap
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from table import header, row
 
 import album_caption
+from album_caption.language.english.lexicon import content_lemmas
 
-SYSTEMS = ("plain captions", "--boost 0", "ours")
-COLUMNS, CELL = 7, (224, 180)
-INSTRUCTIONS = """\
-Each NAME.png is a contact sheet of one whole photo album, in order, with each photo's time where it is known.
-NAME.txt has three descriptions of that album, A, B and C. Look at the sheet, then:
+COLUMNS, CELL = 6, (260, 210)
+CAPTIONS_PER_ALBUM = 2
+CAPTION_COLUMNS, CAPTIONS_PER_SHEET, CAPTION_CELL = 4, 12, (390, 380)
+BLANK_NAME = re.compile(r"album-\d+")
+LABELLING = """\
+Each NAME.png shows all the photos of one album, in order. Say what its owner would want told. Answer in one JSON file:
 
-1. Rank the descriptions as the album's owner would, who wants to keep one: it should be true, say what the
-   occasion was, cover what matters and read well. Give a strict order, even if it is close.
-2. For each description, list every statement that the photos show to be false.
+{"NAME": {"occasion": "what the album is about, in a few words, or null for a mix of unrelated photos",
+          "place": "the town or area, if a well-known sight shows it, or null",
+          "highlights": ["three to five things that mattered, each in one to four words"]}}
+"""
+JUDGING = """\
+texts/albums.txt has each album's folder name and several texts for it, in shuffled order. sheets/NAME.png shows all its
+photos. Take dates as given, and judge as the album's owner would, on finding this text above their photos.
+A place may come from GPS or from the folder's name, so it is false only if the photos contradict it.
+
+title, description: keep, edit (a word or two) or rewrite. A description is `keep` if the owner would send it to family
+    unchanged: true, natural, and about what mattered. True but empty, trivial or plainly machine-made is not `keep`.
+false: each statement that the photos contradict.
+broken: each ungrammatical or senseless phrase.
+missed: highlights that the owner would miss.
+names_occasion: whether the title or description rightly says what the album is about; null if it is about nothing.
+wrong_place: whether it names a place that the photos contradict.
+best: the text that the owner would rather have.
 
 Answer in one JSON file:
-{"NAME": {"ranking": ["B", "A", "C"], "false": {"A": ["..."], "B": [], "C": []}, "why": "one sentence"}}
+
+{"NAME": {"best": "A", "A": {"title": "keep", "description": "edit", "false": [], "broken": [], "missed": [],
+                             "names_occasion": true, "wrong_place": false}, "B": {}},
+ "wrong_captions": [3, 17]}
+
+`wrong_captions` has the numbers of the captions in captions/*.png that say something false of their photo.
 """
 
 
@@ -35,49 +60,116 @@ def sheet(photos, *, labelled=True):
     image = Image.new("RGB", (COLUMNS * CELL[0], -(-len(photos) // COLUMNS) * CELL[1]), "white")
     for index, photo in enumerate(photos):
         left, top = index % COLUMNS * CELL[0], index // COLUMNS * CELL[1]
-        image.paste(ImageOps.contain(Image.open(photo.path), (CELL[0] - 4, CELL[1] - 16)), (left, top + 14))
+        image.paste(picture(photo.path, (CELL[0] - 4, CELL[1] - 16)), (left, top + 14))
         if labelled:
             ImageDraw.Draw(image).text((left, top), f"{index + 1}  {photo.taken or ''}"[:21], "black")
     return image
 
 
-def pack(data, out):
+def picture(path, size):
+    return ImageOps.contain(ImageOps.exif_transpose(Image.open(path)), size)
+
+
+def sheets(albums, out):
     (out / "sheets").mkdir(parents=True)
-    (out / "sheets/INSTRUCTIONS.md").write_text(INSTRUCTIONS)
-    key = {}
-    for folder in sorted(path for path in (data / "albums").iterdir() if path.is_dir()):
-        ours = album_caption.describe(folder)
-        count, photos = len(ours.key_photos), ours.photos
-        spaced = [photos[int((n + 0.5) * len(photos) / count)].path for n in range(count)]
-        plain = " ".join(result.caption for result in album_caption.caption(spaced))
-        texts = dict(
-            zip(SYSTEMS, (plain, album_caption.describe(folder, boost=0).description, ours.description), strict=True)
-        )
-        order = dict(zip("ABC", random.Random(folder.name).sample(SYSTEMS, 3), strict=True))
-        sheet(photos).save(out / f"sheets/{folder.name}.png")
-        (out / f"sheets/{folder.name}.txt").write_text("".join(f"{k}: {texts[name]}\n\n" for k, name in order.items()))
-        key[folder.name] = {"order": order, "same": texts["ours"] == texts["--boost 0"]}
+    (out / "sheets/INSTRUCTIONS.md").write_text(LABELLING)
+    folders = {f"n{number:02}": folder for number, folder in enumerate(sorted(albums.iterdir()), 1)}
+    for name, folder in folders.items():
+        photos = [photo for event in album_caption.find_events(folder).events for photo in event.photos]
+        sheet(photos).save(out / f"sheets/{name}.png")
+    (out / "folders.json").write_text(json.dumps({name: folder.name for name, folder in folders.items()}))
+
+
+def pack(out, *systems):
+    records = {}
+    for path in systems:
+        for record in map(json.loads, path.read_text().splitlines()):
+            records[path.stem, Path(record["folder"]).name] = record
+    key, lines, captions = {"albums": {}}, [], []
+    for name, folder in json.loads((out / "folders.json").read_text()).items():
+        chance = random.Random(name)
+        order = dict(zip("ABCDEF", chance.sample([path.stem for path in systems], len(systems)), strict=False))
+        lines.append(f"\n{name} (folder name: {folder})")
+        texts = {}
+        for letter, system in order.items():
+            record = records[system, folder]
+            lines += [f"  {letter} title: {record['title']}", f"  {letter} description: {record['description']}"]
+            texts[system] = [record["title"], record["description"]]
+            keys = [photo for event in record["events"] for photo in event["key_photos"]]
+            for photo in chance.sample(keys, min(CAPTIONS_PER_ALBUM, len(keys))):
+                captions.append((system, Path(record["folder"], photo["file"]), photo["caption"]))
+        key["albums"][name] = {"order": order, "texts": texts, "is_blank": bool(BLANK_NAME.fullmatch(folder))}
+    random.Random(0).shuffle(captions)
+    key["captions"] = [system for system, _, _ in captions]
+    (out / "texts").mkdir()
+    (out / "texts/INSTRUCTIONS.md").write_text(JUDGING)
+    (out / "texts/albums.txt").write_text("\n".join(lines))
+    write_caption_sheets(captions, out / "captions")
     (out / "key.json").write_text(json.dumps(key))
 
 
-def score(out, *answer_files):
-    """Where ours and --boost 0 are the same text, a first place is a tie and goes to neither."""
-    key = json.loads((out / "key.json").read_text())
-    answers = [pair for file in answer_files for pair in json.loads(file.read_text()).items()]
-    header(
-        "Half", "Verdicts", *(f"First: {name}" for name in (*SYSTEMS, "tie")), *(f"False: {name}" for name in SYSTEMS)
-    )
-    for half, names in {"tuning": list(key)[::2], "held out": list(key)[1::2], "all": list(key)}.items():
-        first, false = Counter(), Counter()
-        for name, answer in answers:
-            if name in names:
-                winner = key[name]["order"][answer["ranking"][0]]
-                first["tie" if key[name]["same"] and winner != SYSTEMS[0] else winner] += 1
-                false.update({system: len(answer["false"][letter]) for letter, system in key[name]["order"].items()})
-        row(half, first.total(), *(first[name] for name in (*SYSTEMS, "tie")), *(false[name] for name in SYSTEMS))
+def write_caption_sheets(captions, folder):
+    folder.mkdir()
+    width, height = CAPTION_CELL
+    for start in range(0, len(captions), CAPTIONS_PER_SHEET):
+        image = Image.new("RGB", (CAPTION_COLUMNS * width, CAPTIONS_PER_SHEET // CAPTION_COLUMNS * height), "white")
+        for index, (_, path, caption) in enumerate(captions[start : start + CAPTIONS_PER_SHEET]):
+            left, top = index % CAPTION_COLUMNS * width, index // CAPTION_COLUMNS * height
+            image.paste(picture(path, (width - 8, height - 75)), (left, top + 65))
+            words = textwrap.fill(f"{start + index}. {caption}", 46)
+            ImageDraw.Draw(image).text((left, top + 4), words, "black", ImageFont.load_default(16))
+        image.save(folder / f"{start:03}.png")
+
+
+def is_told(highlight, text):
+    words = content_lemmas(highlight)
+    return 2 * len(set(words) & set(content_lemmas(text))) >= len(words)
+
+
+def score(out, labels_file, *verdict_files):
+    key, labels = json.loads((out / "key.json").read_text()), json.loads(labels_file.read_text())
+    counts = defaultdict(Counter)
+    for verdicts in (json.loads(path.read_text()) for path in verdict_files):
+        for number, system in enumerate(key["captions"]):
+            counts[system].update(captions=1, wrong_captions=number in verdicts["wrong_captions"])
+        for name, album in key["albums"].items():
+            for letter, system in album["order"].items():
+                verdict, (title, description) = verdicts[name][letter], album["texts"][system]
+                has_occasion = album["is_blank"] and verdict["names_occasion"] is not None
+                counts[system].update(
+                    verdicts=1,
+                    descriptions=verdict["description"] == "keep",
+                    near=verdict["description"] != "rewrite",
+                    titles=verdict["title"] == "keep",
+                    false=len(verdict["false"]),
+                    broken=len(verdict["broken"]),
+                    best=verdicts[name]["best"] == letter,
+                    wrong_place=verdict["wrong_place"],
+                    occasions=has_occasion,
+                    named=has_occasion and verdict["names_occasion"],
+                    highlights=len(labels[name]["highlights"]),
+                    told=sum(is_told(each, f"{title} {description}") for each in labels[name]["highlights"]),
+                    words=len(description.split()),
+                )
+    header("Measure", *counts)
+    for measure, part, whole, form in (
+        ("Descriptions kept unchanged", "descriptions", "verdicts", ".0%"),
+        ("Descriptions kept, or with a word or two changed", "near", "verdicts", ".0%"),
+        ("Titles kept", "titles", "verdicts", ".0%"),
+        ("False statements in an album's text", "false", "verdicts", ".2f"),
+        ("Broken phrases in an album's text", "broken", "verdicts", ".2f"),
+        ("Wrong key-photo captions", "wrong_captions", "captions", ".0%"),
+        ("Preferred", "best", "verdicts", ".0%"),
+        ("Occasion named, under a blank name", "named", "occasions", ".0%"),
+        ("Wrong places", "wrong_place", "verdicts", ".0%"),
+        ("Labelled highlights told", "told", "highlights", ".0%"),
+        ("Words in a description", "words", "verdicts", ".0f"),
+    ):
+        row(measure, *(format(count[part] / count[whole], form) for count in counts.values()))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] not in (["pack"], ["score"]):
+    commands = {"sheets": sheets, "pack": pack, "score": score}
+    if not sys.argv[1:] or sys.argv[1] not in commands:
         sys.exit(__doc__)
-    {"pack": pack, "score": score}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    commands[sys.argv[1]](*map(Path, sys.argv[2:]))

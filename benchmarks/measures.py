@@ -11,10 +11,6 @@ HERE = Path(__file__).parent
 CLASS_WORDS = {name: set(text.split()) for name, text in tomllib.loads((HERE / "class_words.toml").read_text()).items()}
 OBJECT_NAMES = tomllib.loads((HERE / "object_names.toml").read_text())
 
-PREAMBLE = re.compile(r"^(\S+ ){0,3}(image|picture|photo|photograph|caption|shot)\b|we can see|this image", re.I)
-OPEN_END = re.compile(r"\b(a|an|the|of|with|and|or|is|are|at|to|from|his|their|its|that|while)\.?$", re.I)
-FEASTS = {"Christmas", "Halloween", "Easter", "Santa", "Claus", "TV"}
-
 
 def words(text):
     return re.findall(r"[a-z0-9]+", text.lower())
@@ -50,15 +46,3 @@ def invents_object(caption, record):
 def class_words(caption, classes):
     listed = set().union(*(CLASS_WORDS[name] for name in classes))
     return len({min(hits) for word in words(caption) if (hits := lemmas(word) & listed)})
-
-
-def flaws(caption):
-    tokens = words(caption)
-    triples = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
-    checks = {
-        "preamble": PREAMBLE.search(caption),
-        "repeat": len(set(triples)) < len(triples) or re.search(r"\b(\w+) \1\b", caption.lower()),
-        "cut off": not re.search(r"[.!?]\"?$", caption) or OPEN_END.search(caption),
-        "name": set(re.findall(r"(?<=[ \"])[A-Z]\w+", caption)) - FEASTS or re.search(r"\bnamed\b", caption),
-    }
-    return [name for name, found in checks.items() if found]

@@ -30,15 +30,14 @@ def captions(data, speeds, with_peer):
         from peer import Peer
 
         systems["stock prompt"] = lambda: list(Peer().caption(paths))
-    header("Captions", *(f"CIDEr, {half}" for half in HALVES), "Invented object: tuning, held out", "Flawed", "Words")
+    header("Captions", *(f"CIDEr, {half}" for half in HALVES), "Invented object: tuning, held out", "Words")
     for name, run in systems.items():
         texts = run()
         references = [record["captions"] for record in records]
         scores = [f"{measures.cider(references[half], texts[half]):.3f}" for half in HALVES.values()]
         invented = [measures.invents_object(*pair) for pair in zip(texts, records, strict=True)]
-        flawed = sum(bool(measures.flaws(text)) for text in texts)
         length = sum(len(measures.words(text)) for text in texts) / len(texts)
-        row(name, *scores, f"{sum(invented[::2])} + {sum(invented[1::2])} of {len(texts)}", flawed, f"{length:.1f}")
+        row(name, *scores, f"{sum(invented[::2])} + {sum(invented[1::2])} of {len(texts)}", f"{length:.1f}")
 
 
 def album_labels(data):
@@ -60,7 +59,7 @@ def classes(data, speeds):
 
 def albums(data, speeds):
     labels = album_labels(data)
-    header("Albums", "Half", "Right class", "Class words: caption / draft", "Ratio", "Flawed captions", "Wrong")
+    header("Albums", "Half", "Right class", "Class words: caption / draft", "Ratio", "Wrong")
     for speed in speeds:
         described = [album_caption.describe(data / "albums" / label["album"], speed=speed) for label in labels]
         pairs = [(album, label["event"].split("|")) for album, label in zip(described, labels, strict=True)]
@@ -69,10 +68,9 @@ def albums(data, speeds):
             keys = [(key, truth) for album, truth in pairs[half] for key in album.key_photos]
             ours = sum(measures.class_words(key.caption, truth) for key, truth in keys) / len(keys)
             drafts = sum(measures.class_words(key.draft, truth) for key, truth in keys) / len(keys)
-            flawed = sum(bool(measures.flaws(key.caption)) for key, _ in keys)
             right = f"{len(pairs[half]) - len(wrong)} of {len(pairs[half])}"
             counts = f"{ours:.2f} / {drafts:.2f}"
-            row(speed, name, right, counts, f"{ours / drafts:.2f}", f"{flawed} of {len(keys)}", ", ".join(wrong))
+            row(speed, name, right, counts, f"{ours / drafts:.2f}", ", ".join(wrong))
 
 
 def no_class(data):
