@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+import psutil
 from PIL import Image
 from playwright.sync_api import sync_playwright
 from table import header, row
@@ -27,6 +28,7 @@ from tests.fake_models import FakeModels
 from tests.making import START, save
 
 ALBUMS, PHOTOS_EACH, LARGE = 1000, 12, 5000
+EDITS = 7
 SCROLL = """async () => {
   const frames = [];
   for (let last = performance.now(); frames.length < 300; last += frames.at(-1)) {
@@ -67,49 +69,74 @@ def describe(folder: Path, by) -> None:
         list(describe_tasks([task], Options(), session))
 
 
+class Run:
+    """The command in a process of its own, and a page on it."""
+
+    def __init__(self, folder: Path, page) -> None:
+        self.page = page
+        self._metrics = page.context.new_cdp_session(page)
+        self._metrics.send("Performance.enable", {"timeDomain": "threadTicks"})
+        self.start = (time.perf_counter(), 0.0)
+        command = [sys.executable, "-m", "album_caption", "review", folder, "--no-browser"]
+        self.process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.address = self.process.stdout.readline().strip()
+
+    def now(self) -> tuple[float, float]:
+        return time.perf_counter(), sum(self.process.cpu_times()[:2])
+
+    def report(self, what: str, since: tuple[float, float]) -> None:
+        wall, cpu = np.subtract(self.now(), since)
+        row(what, f"{wall:.1f} s", f"{cpu:.1f} s")
+
+    def page_seconds(self) -> float:
+        """The CPU time of the page's main thread."""
+        metrics = self._metrics.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+
 @contextmanager
-def reviewing(folder: Path):
-    command = [sys.executable, "-m", "album_caption", "review", folder, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().strip()
-        finally:
-            process.terminate()
+def reviewing(folder: Path, browser):
+    run = Run(folder, browser.new_page())
+    try:
+        yield run
+    finally:
+        run.page.close()
+        run.process.terminate()
+        run.process.wait()
 
 
-def time_edits(page, album: str) -> None:
-    saved, updated = zip(*(page.evaluate(EDIT, f"Title {number}") for number in range(7)), strict=True)
-    row(f"An edit in {album}: saved; page worded anew", f"{median(saved):.2f} s; {median(updated):.2f} s")
+def time_edits(run: Run, photos: int) -> None:
+    before = run.now()[1]
+    saved, updated = zip(*(run.page.evaluate(EDIT, f"Title {number}") for number in range(EDITS)), strict=True)
+    row(f"A title among {photos:,} photos is saved", f"{median(saved):.2f} s", "")
+    row("...and the page is worded anew", f"{median(updated):.2f} s", f"{(run.now()[1] - before) / EDITS:.2f} s")
 
 
-def time_library(page, folder: Path, run: str) -> None:
-    start = time.perf_counter()
-    with reviewing(folder) as address:
-        page.goto(address, wait_until="domcontentloaded")
-        row(f"{ALBUMS:,} albums, {run}: from the command to the list", f"{time.perf_counter() - start:.1f} s")
-        page.wait_for_selector("#page:not([data-busy])", timeout=0)
-        row("...with every title, in order", f"{time.perf_counter() - start:.1f} s")
-        start = time.perf_counter()
-        page.goto(address, wait_until="domcontentloaded")
-        row("...opening the list again", f"{time.perf_counter() - start:.1f} s")
-        page.click("#start")
-        page.wait_for_selector("#title")
-        page.wait_for_load_state()
-        time_edits(page, f"an album of {PHOTOS_EACH}")
+def time_library(run: Run) -> None:
+    run.report(f"{ALBUMS:,} albums: the command prints its address", run.start)
+    run.page.goto(run.address, wait_until="domcontentloaded")
+    run.report("...the list is open", run.start)
+    run.page.wait_for_selector("#page:not([data-busy])", timeout=0)
+    run.report("...it has every title, in order", run.start)
+    start = run.now()
+    run.page.goto(run.address, wait_until="domcontentloaded")
+    run.report("Opening the list again", start)
+    run.page.click("#start")
+    run.page.wait_for_selector("#title")
+    run.page.wait_for_load_state()
+    time_edits(run, PHOTOS_EACH)
 
 
-def time_large_album(page, folder: Path) -> None:
-    start = time.perf_counter()
-    with reviewing(folder) as address:
-        page.goto(address)
-        page.wait_for_selector("#page:not([data-busy]) #title", timeout=0)
-        row(f"{LARGE:,} photos: from the command to the album", f"{time.perf_counter() - start:.1f} s")
-        time_edits(page, f"an album of {LARGE:,}")
-        frames = page.evaluate(SCROLL)
-        row(
-            "Scrolling 40 px a frame: median; 95th percentile",
-            "{:.0f} ms; {:.0f} ms".format(*np.percentile(frames, [50, 95])),
-        )
+def time_large_album(run: Run) -> None:
+    run.page.goto(run.address)
+    run.page.wait_for_selector("#page:not([data-busy]) #title", timeout=0)
+    run.report(f"{LARGE:,} photos: from the command to the album", run.start)
+    time_edits(run, LARGE)
+    before = run.page_seconds()
+    frames = run.page.evaluate(SCROLL)
+    each = 1000 * (run.page_seconds() - before) / len(frames)
+    typical, slow = np.percentile(frames, [50, 95])
+    row("A frame when scrolling 40 px", f"{typical:.0f} ms, 95% in {slow:.0f} ms", f"{each:.1f} ms, of the page")
 
 
 def main(work: Path) -> None:
@@ -120,11 +147,13 @@ def main(work: Path) -> None:
         make_photos(work)
     describe(work / "library", "folder")
     describe(work / "large", "album")
-    header("What", "Wall time")
+    header("What", "Wall time", "CPU time of the server")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"]).new_page()
-        time_library(page, work / "library", "first run")
-        time_large_album(page, work / "large")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        with reviewing(work / "library", browser) as run:
+            time_library(run)
+        with reviewing(work / "large", browser) as run:
+            time_large_album(run)
 
 
 if __name__ == "__main__":

@@ -152,21 +152,20 @@ class _Views:
         return {}
 
     def dry_run(self, key: str) -> ResponseReturnValue:
-        entry = self._entry(key)
-        return self._report(entry, [entry], dry_run=True)
+        return self._report(self._entry(key), dry_run=True)
 
     def preview_page(self, key: str) -> ResponseReturnValue:
         return preview.preview_page(self._shelf, self._entry(key), self._chosen_publishing()), PREVIEW_HEADERS
 
     def write(self, key: str) -> ResponseReturnValue:
-        entry = self._entry(key)
-        entries = self._approved() if request.form.get("albums") == "approved" else [entry]
-        return self._report(entry, entries, dry_run=False)
+        return self._report(self._entry(key), dry_run=False)
 
-    def _report(self, entry: Entry, entries: list[Entry], *, dry_run: bool) -> bytes:
+    def _report(self, entry: Entry, *, dry_run: bool) -> bytes:
+        if_approved = request.form.get("albums") == "approved"
+        entries = self._approved() if if_approved else [entry]
         publishing = self._chosen_publishing()
         try:
-            report = preview.write(self._shelf, entries, publishing, dry_run=dry_run)
+            report = preview.write(self._shelf, entries, publishing, dry_run=dry_run, if_approved=if_approved)
         except AlbumCaptionError as error:
             report = preview.Report([], [str(error)])
         return self._render(

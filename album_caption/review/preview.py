@@ -69,7 +69,9 @@ def preview_page(shelf: Shelf, entry: Entry, publishing: Publishing) -> str:
     return html.render(_without_outside_photos(album, shelf.root))[0]
 
 
-def write(shelf: Shelf, entries: Sequence[Entry], publishing: Publishing, *, dry_run: bool) -> Report:
+def write(
+    shelf: Shelf, entries: Sequence[Entry], publishing: Publishing, *, dry_run: bool, if_approved: bool = False
+) -> Report:
     """Write the albums as `describe --write` would, from their folders and settings as they are now."""
     progress = NoteKeeper(Progress())
     session = Session(progress, shelf.session.uncached_models(shelf.chosen.machine))
@@ -79,6 +81,9 @@ def write(shelf: Shelf, entries: Sequence[Entry], publishing: Publishing, *, dry
         writer = publishing.writer(shelf.root, session, is_split=any(task.within for task in tasks), dry_run=dry_run)
         for task in tasks:
             ((_, album),) = describe_tasks([task], shelf.chosen, session)
+            if if_approved and isinstance(album, Album) and not album.is_approved:
+                progress.note(f"{task.folder} is no longer approved, so it is not written")
+                continue
             try:
                 if not isinstance(album, Album | AllHiddenError):
                     raise album

@@ -269,6 +269,17 @@ def test_the_preview_withholds_what_writing_does(library, make_shelf, tmp_path):
     assert page.read_text().startswith(previewed[: previewed.index("</html>")])
 
 
+def test_only_albums_that_are_still_approved_are_written_together(library, make_shelf):
+    shelf = make_shelf(library)
+    trip, misc = Site(shelf, library / "trip"), Site(shelf, library / "misc")
+    for site in (trip, misc):
+        site.change("approve", version=site.opened.version)
+        site.page()
+    (library / "misc/album-caption.toml").unlink()
+    assert "no longer approved" in trip.post("write", data={"format": "markdown", "albums": "approved"}).text
+    assert list(library.glob("*/*.md")) == [library / "trip/album-caption.md"]
+
+
 def test_a_copy_of_a_photo_that_is_hidden_in_another_album_is_not_written(library, make_shelf):
     shutil.copy(library / "trip/0.jpg", library / "misc/copy.jpg")
     shelf = make_shelf(library)
