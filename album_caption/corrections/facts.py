@@ -20,6 +20,7 @@ def with_context(album: Album, context: str | None) -> Album:
     if not context:
         return album
     from album_caption.occasions.choice import occasion_of
+    from album_caption.occasions.recognition import without_other_festivals
     from album_caption.owner_words.reading import read_context
     from album_caption.places.locate import with_owners
 
@@ -43,7 +44,7 @@ def with_context(album: Album, context: str | None) -> Album:
         return replace(part, occasion=occasion, vote=vote)
 
     events = tuple(retold(event) if event.occasion == old else event for event in album.events)
-    return replace(retold(album), events=events)
+    return without_other_festivals(replace(retold(album), events=events))
 
 
 def with_places(album: Album, whole: str | None, by_subfolder: Mapping[str, str]) -> Album:
@@ -130,24 +131,25 @@ def words_for(names: Sequence[str]) -> re.Pattern[str]:
 
 
 def _moved_whole(album: Album, places: tuple[Place, ...]) -> Album:
-    """An event moves with its album, unless it has a place of its own or the album's new one is a whole land."""
+    """An event keeps a place of its own, such as a stop on a tour, unless the whole album was elsewhere."""
+    from album_caption.corrections.places import bears_out
+
+    was_elsewhere = not any(bears_out(place, found) for place in places for found in set(album.all_places))
     is_wider = all(place.kind in (PlaceKind.COUNTRY, PlaceKind.REGION) for place in places)
-    countries = {place.country for place in places}
     events = []
     for event in album.events:
-        lies_within = is_wider and any(place.country in countries for place in event.places)
-        follows = not event.places or event.places == album.places
-        events.append(_moved(event, places) if follows and not lies_within else event)
+        is_own = event.places and (event.places != album.places or is_wider)
+        events.append(event if is_own and not was_elsewhere else _moved(event, places))
     return replace(_moved(album, places), events=tuple(events))
 
 
 def _moved(part: Part, places: tuple[Place, ...]) -> Part:
     """At these places, and without what says that it was elsewhere."""
-    from album_caption.places.locate import agree, countries_of
+    from album_caption.corrections.places import bears_out
+    from album_caption.places.locate import countries_of
 
     def fits(landmark: Place) -> bool:
-        as_town = replace(landmark, kind=PlaceKind.TOWN)
-        return any(not place.country or place.kind is PlaceKind.OTHER or agree(place, as_town) for place in places)
+        return any(bears_out(place, landmark) for place in places)
 
     part = replace(part, places=places, countries=countries_of(places), landmarks=tuple(filter(fits, part.landmarks)))
     if isinstance(part, Event):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from album_caption.facts import Basis, Place, PlaceKind, Source
 from album_caption.photo import Photo
 from album_caption.places.countries import country_of
-from album_caption.places.locate import AGREEING_KM
+from album_caption.places.locate import AGREEING_KM, agree
 from album_caption.places.lookup import find_places, towns_named
 from album_caption.places.table import Position, km_from, to_point
 from album_caption.spelling import fold
@@ -39,13 +39,21 @@ def typed_places(text: str, photos: Sequence[Photo]) -> tuple[Place, ...]:
     named_country = next((place.country for place in known if place.country), None)
     town = rest if "," in text else text
     if len(towns_named(town)):
-        country = named_country or _country_if_near(town, position)
+        country = named_country or (country_of(position) if position and _is_near(town, position) else None)
         return (Place(town, PlaceKind.TOWN, country, position, basis=_BASIS),)
     country = named_country or (country_of(position) if position else None)
     return (Place(text, PlaceKind.OTHER, country, position, takes_at=True, basis=_BASIS),)
 
 
-def _country_if_near(town: str, position: Position | None) -> str | None:
-    if position and km_from(to_point(position), towns_named(town)).min() <= AGREEING_KM:
-        return country_of(position)
-    return None
+def bears_out(own: Place, found: Place) -> bool:
+    """Whether a place that was found may lie in or near the one that the owner gives."""
+    if own.kind is PlaceKind.OTHER:
+        return own.country in (None, found.country)
+    if own.kind is PlaceKind.TOWN and not own.country:
+        return own.name == found.name or _is_near(own.name, found.position)
+    return agree(own, found)
+
+
+def _is_near(town: str, position: Position | None) -> bool:
+    """Whether any town of this name is."""
+    return position is not None and bool((km_from(to_point(position), towns_named(town)) <= AGREEING_KM).any())

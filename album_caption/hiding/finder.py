@@ -95,9 +95,12 @@ class PhotoFinder:
         target = self.find(folder, ref)
         if target.is_folder or (len(target.shots) > 1 and not ref.ids):
             return Target()
+        if target.shots:
+            # The very file, under any name, comes before one that only looks the same.
+            return Target(target.shots[:1])
         # Without a time, a retouched photo has only its name.
         undated = tuple(shot for shot in target.namesakes if shot.photo and not time_id(shot.photo))
-        return Target(undated) if undated and not target.shots else target
+        return Target(undated) if undated else target
 
     def find_one(self, folder: Path, typed: str) -> PhotoRef:
         """The photo that a correction in this call means, with its ids. Raises AlbumError if there is none."""

@@ -17,7 +17,7 @@ from album_caption.subjects.vocabulary import load_vocabulary
 
 def recognise(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
     """The album and its events with their classes and occasions."""
-    return _without_other_festivals(_with_occasions(album, words, seen, ballots, weights))
+    return without_other_festivals(_with_occasions(album, words, seen, ballots, weights))
 
 
 def _with_occasions(album: Album, words: OwnersWords, seen: Seen, ballots: Ballots, weights: Weights) -> Album:
@@ -42,7 +42,7 @@ def _with_occasions(album: Album, words: OwnersWords, seen: Seen, ballots: Ballo
     return with_occasions(album, occasion_of(words.subject, Basis(Source.OWNER)), seen, weights)
 
 
-def _without_other_festivals(album: Album) -> Album:
+def without_other_festivals(album: Album) -> Album:
     """Drop the signs of a festival that the date or the owner rules out: Diwali's lamps resemble Halloween's."""
     vocabulary = load_vocabulary()
     is_owners = album.occasion is not None and album.occasion.basis.source is Source.OWNER

@@ -47,7 +47,8 @@ class Audience:
 
     def may_read_caption(self, caption: str) -> bool:
         """Whether a model's sentence is free of withheld names. It gives a name its capital, so "a rose" is no Rose."""
-        return self.may_read(without_plain_words(caption))
+        # Telling plain words loads the lexicon, which is slow and seldom needed.
+        return self.may_read(caption) or self.may_read(without_plain_words(caption))
 
     def may_read(self, typed: str) -> bool:
         """Whether something that a person typed, such as a folder's name, is free of all withheld names."""

@@ -168,6 +168,14 @@ def test_a_place_rewrites_the_title(tmp_path, typed, title, country):
     assert album.places[0].country == country
 
 
+def test_the_stops_of_a_tour_stay_unless_all_of_it_was_elsewhere(tmp_path):
+    wedding(wedding(tmp_path), "b", START + timedelta(days=1), PARIS)
+    assert [names(event.places) for event in describe(tmp_path, place="Lisbon").events] == [["Lisbon"], ["Paris"]]
+    moved = describe(tmp_path, place="Lund")
+    assert [names(event.places) for event in moved.events] == [["Lund"], ["Lund"]]
+    assert not {"Portugal", "France"} & set(moved.tags)
+
+
 def test_a_dropped_highlight_leaves_all_text(tmp_path):
     shoot(tmp_path, *["gondola, canal"] * 3, *["canal"] * 3)
     assert "gondola" in prose(describe(tmp_path)).lower()
