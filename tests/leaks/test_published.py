@@ -15,7 +15,7 @@ from tests.leaks.libraries import PEOPLE, REJECTIONS, Library
 from tests.leaks.reading import leaks_in
 
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", "10")))
-STEPS = 7
+STEPS = 6
 PUBLIC = [name for name, kind in WRITERS.items() if kind.is_published]
 PRIVATE = [name for name in WRITERS if name not in PUBLIC]
 TEXT_OPTIONS = ("--context", "--class", "--keyword", "--title", "--description", "--place")
@@ -36,13 +36,16 @@ class Owner:
 
     def step(self):
         steps = [self.publish, self.publish_in_place, self.write_privately, self.hide, self.reject, self.rename]
-        self.random.choices([*steps, self.correct], [7, 1, 1, 3, 1, 1, 3])[0]()
+        self.random.choices([*steps, self.correct], [5, 1, 1, 3, 1, 1, 3])[0]()
         assert not self.leaks(), str(self.leaks())
 
     def publish(self, *allowed):
+        self._publish(self._folder(), self._options(), allowed)
+
+    def _publish(self, folder, album_options, allowed=()):
         kind = self.random.choice([*PUBLIC, "html"])
         site = self.sites / f"{kind}{self.random.randint(1, 2)}"
-        folder, options = self._folder(), ["--out", site]
+        options = ["--out", site]
         if kind == "html" and self.random.random() < 0.4:
             site, options = self.library.root, []
         if kind != "html" and self.random.random() < 0.5:
@@ -52,7 +55,7 @@ class Owner:
             options.append(self.random.choice(["--publish=names", "--publish=home"]))
             secrets -= set(PEOPLE) if options[-1].endswith("names") else {self.library.home}
         self.kept[site] &= secrets
-        self._describe(folder, f"--write={kind}", *options, *allowed, *self._options())
+        self._describe(folder, f"--write={kind}", *options, *allowed, *album_options)
 
     def publish_in_place(self):
         """The program publishes the folder's own files, so either they are all fit for that, or the call fails."""
@@ -94,14 +97,16 @@ class Owner:
     def correct(self):
         """Store words of the owner's own, or approve text that was worded for the owner alone."""
         folder = self._folder()
-        options = [option for option in self._options() if not option.startswith("--home")]
+        by, *options = [option for option in self._options() if not option.startswith("--home")]
         for shot in self.library.shots_in(folder):
             if not shot.is_hidden and self.random.random() < 0.3:
                 file = shot.path.relative_to(folder)
                 text = self.random.choice([self.library.text(), f"A {shot.mark}"])
                 event = f"--event={file}={self.library.text()}"
                 options.append(self.random.choice([f"--caption={file}={text}", event, f"--cover={file}"]))
-        self._describe(folder, *options, self.random.choice(["--remember", "--approve"]))
+        self._describe(folder, by, *options, self.random.choice(["--remember", "--approve"]))
+        # An approval holds only with the options that it was given with.
+        self._publish(folder, [by, f"--home={self.home}"] if self.home else [by])
 
     def reject(self):
         """Another program rejects a photo, which can show only when something above it is next published."""
