@@ -49,7 +49,7 @@ def sidecar(folder, *history):
 
 
 def actions(folder):
-    outcomes = write(described(folder), "xmp")
+    outcomes = write(described(folder, {"a.jpg": "A cake.", "b.jpg": "A candle."}), "xmp")
     return outcomes["a.jpg.xmp"], outcomes["b.jpg.xmp"]
 
 
