@@ -29,10 +29,12 @@ def corrected_album(album: Album, resolved: Resolved, progress: Progress) -> Alb
     album = with_events(album, corrections.events)
     album = with_key_photos(album, [*corrections.captions, corrections.cover])
     album = without_highlights(album, corrections.drop_highlights)
+    # The only event of an album has no heading, so the owner's words for it are the album's.
+    only = album.events[0] if len(album.events) == 1 else Corrections()
     return replace(
         _with_captions(album, corrections),
-        title=corrections.title or "",
-        description=corrections.description or "",
+        title=corrections.title or only.title or "",
+        description=corrections.description or only.description or "",
         cover=corrections.cover or album.cover,
         dropped_tags=corrections.drop_tags + corrections.drop_highlights,
     )

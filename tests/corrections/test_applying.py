@@ -144,6 +144,10 @@ def test_an_event_keeps_its_span_when_its_last_photo_is_hidden(tmp_path):
     assert files_of(describe(tmp_path)) == files_of(find_events(tmp_path)) == expected
 
 
+def test_the_title_of_the_only_event_is_the_albums(tmp_path):
+    assert describe(two_days(tmp_path), events=[EventCorrection("a0.jpg", "b7.jpg", "Both days")]).title == "Both days"
+
+
 def test_a_date_is_for_photos_without_one(tmp_path):
     scans = wedding(tmp_path / "Scans 2019", start=None, position=None)
     assert describe(scans, date="July 1978").title.endswith(", July 1978")
