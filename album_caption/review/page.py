@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from album_caption.album import Album, Event
 from album_caption.language.english import dates
 from album_caption.photo import Photo, Precision
+from album_caption.photos.numbering import name_order
 from album_caption.review.opened import Opened
+
+Order = tuple[float, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +25,15 @@ class Section:
 def sections_of(opened: Opened) -> list[Section]:
     """A hidden photo keeps its place, so that hiding one moves no other."""
     sections = [Section(event, list(event.photos)) for event in opened.album.events] or [Section(None, [])]
-    starts = [_instant(event.photos[0]) for event in opened.album.events]
+    if not opened.withheld:
+        return sections
+    orders = [_orders(section.photos) for section in sections]
+    starts = [_order(event.photos[0]) for event in opened.album.events]
     for photo in opened.withheld:
-        photos = sections[max(bisect_right(starts, _instant(photo)) - 1, 0)].photos
-        photos.insert(bisect_right(photos, _order(photo), key=_order), photo)
+        number = max(bisect_right(starts, _order(photo)) - 1, 0)
+        index = bisect_right(orders[number], _order(photo))
+        orders[number].insert(index, _order(photo))
+        sections[number].photos.insert(index, photo)
     return sections
 
 
@@ -51,9 +59,14 @@ def _best_precision(photos: Sequence[Photo]) -> Precision:
     return next((precision for precision in Precision if precision in known), Precision.DAY)
 
 
-def _instant(photo: Photo) -> float:
-    return math.inf if photo.instant is None else photo.instant
+def _order(photo: Photo) -> Order:
+    return math.inf if photo.instant is None else photo.instant, name_order(photo.file)
 
 
-def _order(photo: Photo) -> tuple[float, str]:
-    return _instant(photo), photo.file
+def _orders(photos: Sequence[Photo]) -> list[Order]:
+    """Among dated photos, an undated one stands just after its companion."""
+    orders: list[Order] = []
+    for photo in photos:
+        follows = photo.instant is None and photos[0].instant is not None
+        orders.append(orders[-1] if follows else _order(photo))
+    return orders

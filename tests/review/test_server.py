@@ -193,6 +193,17 @@ def test_a_caption_with_a_fault_is_not_offered():
     ]
 
 
+def test_a_hidden_photo_keeps_its_place(site):
+    def tiles():
+        return re.findall(r'<button id="p\w+"[^>]* aria-label="([^"]+)"', site.page())
+
+    save(site.entry.folder / "0b.jpg", shows="a beach")
+    before = tiles()
+    for file in ("1.jpg", "2.jpg", "4.jpg"):
+        site.change("hide", file)
+    assert (len(before), tiles()) == (9, before)
+
+
 def test_a_rejected_photo_is_shown_by_a_pin(site):
     (site.entry.folder / "2.jpg.xmp").write_text(xmp(attributes='xmp:Rating="-1"'))
     assert site.opened.album.hidden == ("2.jpg",)

@@ -25,10 +25,11 @@ async function ask(address, options) {
   throw new Error(isOurs ? await response.text() : `That failed: ${response.statusText}. Reload the page.`);
 }
 
-export function post(address, body = {}) {
+export async function post(address, body = {}) {
   const headers = {"Content-Type": "application/json"};
   // With keepalive, a text that is saved by leaving the page still arrives.
-  return ask(address, {method: "POST", headers, body: JSON.stringify(body), keepalive: true});
+  const response = await ask(address, {method: "POST", headers, body: JSON.stringify(body), keepalive: true});
+  return response.json();
 }
 
 export const parse = html => new DOMParser().parseFromString(html, "text/html");

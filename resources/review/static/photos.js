@@ -18,6 +18,9 @@ function showTools() {
   tools.hidden = !photo;
   if (!photo) return;
   const isHidden = photo.matches(".hidden");
+  const marks = {hidden: "hidden", pinned: "pinned", "is-cover": "the cover"};
+  const words = [...photo.classList].map(name => marks[name]).filter(Boolean);
+  enlarged.querySelector("figcaption").textContent = [photo.ariaLabel, ...words].join(" · ");
   const isFirst = tileOf(photo)?.closest("li").querySelector(".photo:not(.hidden)") === tileOf(photo);
   const isReadOnly = !("writable" in page.dataset);
   tool("pin").firstElementChild.textContent = photo.matches(".pinned") ? "Unpin" : "Pin";
@@ -36,7 +39,6 @@ function choose(photo) {
 
 function enlarge(photo) {
   enlarged.querySelector("img").src = photo.querySelector("img").src.replace(/\/(small|medium)\?/, "/large?");
-  enlarged.querySelector("figcaption").textContent = photo.ariaLabel;
   if (!enlarged.open) enlarged.showModal();
 }
 
