@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from album_caption.album import KeyPhoto
@@ -73,6 +73,8 @@ class Span:
     is_weekend: bool = False
     season: str | None = None
     """Known only with the hemisphere."""
+    first_day: date | None = None
+    """Known with `days`. The small hours count as the evening before."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -114,7 +114,7 @@ class Pipeline:
         album = with_subjects(seen.with_highlights(album), seen)
         ballots |= cast_ballots(list(drafts), embeddings, weights, drafts)
         album = recognise(album, words, seen, ballots, weights)
-        evidence = gather_evidence(album, drafts, embeddings, ballots, weights, models)
+        evidence = gather_evidence(album, drafts, seen, embeddings, ballots, weights, models)
         album = replace(album, events=tuple(caption_key_photos(album.events, evidence, options, models)))
         album = replace(with_caption_words(album, drafts), cover=choose_cover(album))
 

@@ -56,6 +56,7 @@ def with_subjects(album: Album, seen: Seen) -> Album:
 def gather_evidence(
     album: Album,
     drafts: Mapping[Photo, str],
+    seen: Seen,
     embeddings: Embeddings,
     ballots: Ballots,
     weights: Weights,
@@ -80,6 +81,7 @@ def gather_evidence(
             confirmed=confirmed_lemmas(key),
             embedding=np.subtract(vectors_of([photo], embeddings)[0], weights.centre),
             vectors=vectors,
+            ruled_out=seen.ruled_out(photo),
         )
 
     return {key.photo: evidence(key, event.vote.name) for event in album.events for key in event.key_photos}

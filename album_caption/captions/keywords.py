@@ -43,6 +43,8 @@ class Evidence:
     embedding: np.ndarray
     """The photo's embedding less the corpus's mean."""
     vectors: Mapping[str, np.ndarray]
+    ruled_out: frozenset[str] = frozenset()
+    """The subjects that the embedding speaks against."""
 
     def support(self, word: str) -> float | None:
         """How much more the photo resembles the word than photos in general do. None if it has no embedding."""

@@ -39,6 +39,8 @@ class Witnesses:
             return False
         if word in evidence.confirmed or word in evidence.occasion_words:
             return True
+        if word in evidence.ruled_out:
+            return False
         if word in NUMBERS:
             return share >= MOST and word in NUMBERS[:3]
         if word in ROLES:

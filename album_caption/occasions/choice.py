@@ -31,7 +31,7 @@ def with_occasions(album: Album, owners: Occasion | None, seen: Seen, weights: W
     country = next((place.country for place in album.places if place.country), None)
     occasion = _choose(album.photos, album.vote, owners, country, seen, weights)
     if album.is_collection and not owners:
-        occasion = occasion if occasion and _is_in_most_events(occasion, album, seen) else None
+        occasion = occasion if occasion and _is_in_most_events(occasion, album) else None
 
     def of_event(event: Event) -> Occasion | None:
         if len(album.events) == 1:
@@ -94,7 +94,8 @@ def _festival(
         for found in pictured[:1]
     )
     is_festive = vote.name in FESTIVE_CLASSES
-    if not 0 < len(days) <= HOLIDAY_DAYS or is_other_occasion or not (shown or is_festive):
+    is_brief = bool(days) and (max(days) - min(days)).days < HOLIDAY_DAYS
+    if not is_brief or is_other_occasion or not (shown or is_festive):
         return None
     for name in holidays_on(days, country):
         for cue in find_cues(name):
@@ -118,7 +119,7 @@ def _is_dated_to(photo: Photo, *precisions: Precision) -> bool:
     return photo.metadata.stamp is not None and photo.metadata.stamp.precision in precisions
 
 
-def _is_in_most_events(occasion: Occasion, album: Album, seen: Seen) -> bool:
+def _is_in_most_events(occasion: Occasion, album: Album) -> bool:
     """Whether it runs through a collection, as one cat does through a year."""
     showing = set(occasion.basis.photos)
     return 2 * sum(any(photo.file in showing for photo in event.photos) for event in album.events) > len(album.events)

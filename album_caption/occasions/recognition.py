@@ -1,6 +1,7 @@
 """Recognising what an album is: its class by the vote, and its occasion."""
 
 from dataclasses import replace
+from functools import cache
 
 from album_caption.album import UNKNOWN, Album, Event
 from album_caption.classes.classify import classify
@@ -47,21 +48,23 @@ def without_other_festivals(album: Album) -> Album:
     vocabulary = load_vocabulary()
     is_owners = album.occasion is not None and album.occasion.basis.source is Source.OWNER
     owners = vocabulary.get(album.occasion.tag) if album.occasion and is_owners else None
+    parts: list[Album | Event] = [album, *album.events]
 
-    def is_possible(tag: str, part: Album | Event) -> bool:
+    @cache
+    def is_possible(tag: str, number: int) -> bool:
         subject = vocabulary[tag]
         if subject.holiday and owners and owners.kind == "occasion":
             return subject.holiday == owners.holiday
-        return not subject.months or is_in_season(subject, part.photos)
+        return not subject.months or is_in_season(subject, parts[number].photos)
 
-    def highlights(part: Album | Event) -> tuple[Highlight, ...]:
-        return tuple(each for each in part.highlights if is_possible(each.tag, part))
+    def highlights(number: int) -> tuple[Highlight, ...]:
+        return tuple(each for each in parts[number].highlights if is_possible(each.tag, number))
 
     events = []
-    for event in album.events:
-        keys = [replace(k, subjects=tuple(t for t in k.subjects if is_possible(t, event))) for k in event.key_photos]
-        events.append(replace(event, highlights=highlights(event), key_photos=tuple(keys)))
-    return replace(album, events=tuple(events), highlights=highlights(album))
+    for number, event in enumerate(album.events, 1):
+        keys = [replace(k, subjects=tuple(t for t in k.subjects if is_possible(t, number))) for k in event.key_photos]
+        events.append(replace(event, highlights=highlights(number), key_photos=tuple(keys)))
+    return replace(album, events=tuple(events), highlights=highlights(0))
 
 
 def _is_learned(name: str, weights: Weights) -> bool:

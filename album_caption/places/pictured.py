@@ -1,6 +1,7 @@
 """The landmarks that an album's photos show, as facts of the album and its events."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from album_caption.album import Album, Event
@@ -18,7 +19,8 @@ def with_landmarks(album: Album, embeddings: Embeddings) -> tuple[Album, list[Pl
     photos = album.photos
     sightings = find_landmarks(vectors_of(photos, embeddings), [photo.metadata.position for photo in photos])
     landmarks = tuple(_landmark(sighting, photos) for sighting in sightings)
-    events = tuple(replace(event, landmarks=_shown_in(event, landmarks)) for event in album.events)
+    landmark_in = {file: landmark for landmark in landmarks for file in landmark.basis.photos}
+    events = tuple(replace(event, landmarks=_shown_in(event, landmark_in)) for event in album.events)
     places = [_place(seen, photos) for seen in place_from_landmarks(sightings)[:MOST_PLACES]]
     return replace(album, events=events, landmarks=landmarks), places
 
@@ -51,10 +53,10 @@ def _basis(seen: Sighting | SeenPlace, photos: Sequence[Photo], source: Source) 
     return Basis(source, round(seen.confidence, 3), tuple(photos[index].file for index in seen.photos))
 
 
-def _shown_in(event: Event, landmarks: Sequence[Place]) -> tuple[Place, ...]:
-    files = {photo.file for photo in event.photos}
-    shown = []
-    for landmark in landmarks:
-        if own := tuple(file for file in landmark.basis.photos if file in files):
-            shown.append(replace(landmark, basis=replace(landmark.basis, photos=own)))
+def _shown_in(event: Event, landmark_in: Mapping[str, Place]) -> tuple[Place, ...]:
+    files = defaultdict(list)
+    for photo in event.photos:
+        if photo.file in landmark_in:
+            files[landmark_in[photo.file]].append(photo.file)
+    shown = [replace(place, basis=replace(place.basis, photos=tuple(own))) for place, own in files.items()]
     return tuple(sorted(shown, key=lambda landmark: -len(landmark.basis.photos)))

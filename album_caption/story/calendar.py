@@ -41,7 +41,7 @@ def span_of(events: Sequence[Event], latitude: float | None) -> Span | None:
     weekdays = {day.weekday() for day in days}
     is_weekend = length <= 3 and {SATURDAY, SUNDAY} <= weekdays <= {FRIDAY, SATURDAY, SUNDAY}
     part = _part_of_day(times, {event.light for event in events}) if has_times else PartOfDay.DAY
-    return Span(times[0], times[-1], precision, length, part, is_weekend, season)
+    return Span(times[0], times[-1], precision, length, part, is_weekend, season, days[0])
 
 
 def day_of(time: datetime) -> date:

@@ -62,24 +62,24 @@ def worth_telling(
 ) -> list[Highlight]:
     """The highlights without trivia, what the title says, other occasions, and what the tone cannot take."""
     vocabulary = load_vocabulary()
-    said = lineage(occasion.tag) if occasion and occasion.tag in vocabulary else []
+    own_tags = lineage(occasion.tag) if occasion and occasion.tag in vocabulary else []
     kept = []
     for highlight in highlights:
         subject, count = vocabulary[highlight.tag], len(highlight.basis.photos)
-        if highlight.tag in said:
+        if highlight.tag in own_tags:
             continue
-        if subject.kind == "occasion" and lineage(highlight.tag)[-1] not in said:
+        if subject.kind == "occasion" and lineage(highlight.tag)[-1] not in own_tags:
             is_meal = subject.album_class == "meal" and not subject.holiday
-            is_rival = bool(said) and vocabulary[said[0]].kind == "occasion"
+            is_rival = bool(own_tags) and vocabulary[own_tags[0]].kind == "occasion"
             if is_rival and not is_meal and (subject.is_event or count < RIVAL_SHARE * photos):
                 continue
             if not is_meal and count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos):
                 continue
-        if mood is Mood.PORTRAIT and lineage(highlight.tag)[-1] in said:
+        if mood is Mood.PORTRAIT and lineage(highlight.tag)[-1] in own_tags:
             continue
         is_captioned = highlight.is_single is not None
         is_rare_thing = subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos)
-        if is_rare_thing and not is_captioned and "museum" not in said:
+        if is_rare_thing and not is_captioned and "museum" not in own_tags:
             continue
         if mood is Mood.SOLEMN and subject.kind not in ("occasion", "plant", "setting"):
             continue

@@ -91,7 +91,7 @@ class Detector:
         self._mean_photo = mean_photo
         self.meanings = unit(self.vectors - self.vectors.mean(axis=0))
 
-        kinds = np.array([subject.kind for subject in self.subjects])
+        self.kinds = kinds = np.array([subject.kind for subject in self.subjects])
         self.is_plain = kinds == "plain"
         self._rivals = [np.isin(kinds, group) for group in RIVAL_KINDS]
         self._is_event = np.array([subject.is_event for subject in self.subjects])

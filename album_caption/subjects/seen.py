@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from album_caption.album import Album
 from album_caption.facts import Basis, Highlight, Source
 from album_caption.models.embeddings import Embeddings, vectors_of
@@ -20,6 +22,8 @@ SURE = 0.8
 """The confidence from which one photo can be said to show a subject."""
 HALF_SEEN, WITNESSED = 0.1, 0.93
 """The share among its rivals that a subject needs when a caption names it, and the confidence in it then."""
+LEAST_SHARES = {"animal": 0.1, "food": 0.02, "vehicle": 0.02, "object": 0.005}
+"""The share among its own kind that a subject needs for a caption to name it. A photo may show many objects."""
 
 
 class Seen:
@@ -28,8 +32,7 @@ class Seen:
         self._embeddings = embeddings
         self._detections = dict(zip(photos, detect_subjects(vectors), strict=True))
         for photo in photos:
-            # The pixels cannot tell a sunrise from a sunset.
-            if photo.taken and not photo.has_day_only and photo.taken.hour in MORNING:
+            if _is_morning(photo):
                 self._detections[photo] = tuple(each for each in self._detections[photo] if each.tag != "sunset")
         self.upright = dict(zip(photos, uprightness(vectors).tolist(), strict=True))
         """The probability that each photo is the right way up."""
@@ -41,6 +44,8 @@ class Seen:
         for (photo, tags), row in zip(named.items(), shares, strict=True):
             found = {each.tag: each.confidence for each in self._detections[photo]}
             for tag in tags:
+                if tag == "sunset" and _is_morning(photo):
+                    continue
                 is_implied = any(tag in lineage(other)[1:] for other in found)
                 if not is_implied and tag in detector.columns and row[detector.columns[tag]] >= HALF_SEEN:
                     found[tag] = max(WITNESSED, found.get(tag, 0))
@@ -53,11 +58,25 @@ class Seen:
         sure = (found.tag for found in self._detections[photo] if found.confidence >= SURE)
         return tuple(tag for tag in sure if load_vocabulary()[tag].kind != "plain")
 
+    def ruled_out(self, photo: Photo) -> frozenset[str]:
+        """The tags that others of their kind match far better: "pig" for a photo of cows."""
+        detector = load_detector()
+        cosines = detector.cosines(vectors_of([photo], self._embeddings))
+        tags = set()
+        for kind, least in LEAST_SHARES.items():
+            among = detector.kinds == kind
+            unlikely = among & (detector.shares(cosines, among)[0] < least)
+            tags |= {detector.subjects[column].tag for column in np.flatnonzero(unlikely)}
+        return frozenset(tags)
+
     def highlights(self, photos: Sequence[Photo]) -> tuple[Highlight, ...]:
         """What is worth telling of these photos, the best first, and then their plain details."""
         vectors = vectors_of(photos, self._embeddings)
         themes = Themes(vectors)
-        found = highlights.find_highlights([self._detections[photo] for photo in photos], themes.recurring())
+        recurring = themes.recurring()
+        if any(map(_is_morning, photos)):
+            recurring = [theme for theme in recurring if theme.tag != "sunset"]
+        found = highlights.find_highlights([self._detections[photo] for photo in photos], recurring)
         found = [highlight for highlight in found if not themes.is_stray(highlight)]
         return _as_facts([*found[:MOST_HIGHLIGHTS], *find_details(vectors)], photos)
 
@@ -76,6 +95,11 @@ class Seen:
             light = light_of(vectors_of(event.photos, self._embeddings))
             events.append(replace(event, highlights=self.highlights(event.photos), light=light))
         return replace(album, events=tuple(events), highlights=self.highlights(album.photos))
+
+
+def _is_morning(photo: Photo) -> bool:
+    """The pixels cannot tell a sunrise from a sunset."""
+    return photo.taken is not None and not photo.has_day_only and photo.taken.hour in MORNING
 
 
 def _as_facts(found: Sequence[highlights.Highlight], photos: Sequence[Photo]) -> tuple[Highlight, ...]:

@@ -1,6 +1,6 @@
 """Dates and lengths of time in English words, whatever the machine's locale."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from album_caption.language.english.grammar import pick, with_article
 from album_caption.narrative import PartOfDay, Span
@@ -11,11 +11,11 @@ WEEKDAYS = tuple("Monday Tuesday Wednesday Thursday Friday Saturday Sunday".spli
 _COUNTS = tuple("no one two three four five six seven eight nine ten eleven twelve".split())
 
 
-def day(time: datetime, *, year: bool = True) -> str:
+def day(time: date, *, year: bool = True) -> str:
     return f"{time.day} {month(time, year=year)}"
 
 
-def month(time: datetime, *, year: bool = True) -> str:
+def month(time: date, *, year: bool = True) -> str:
     return MONTHS[time.month - 1] + (f" {time.year}" if year else "")
 
 
@@ -56,7 +56,7 @@ def length(span: Span | None, seed: int) -> str:
     if span.is_weekend:
         return with_article(f"{span.season or ''} weekend".strip())
     if span.days == 1:
-        weekday = span.start.weekday()
+        weekday = (span.first_day or span.start).weekday()
         kinds = [span.season or ""]
         if weekday >= 4 and span.part is not PartOfDay.DAY:
             kinds.append(WEEKDAYS[weekday])

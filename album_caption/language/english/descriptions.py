@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from album_caption.language.english import dates
 from album_caption.language.english.grammar import from_to, pick, sentence, series
-from album_caption.language.english.leads import joint, lead
+from album_caption.language.english.leads import included_roles, lead
 from album_caption.language.english.places import place_name, place_names, where
 from album_caption.language.english.subjects import item_phrase, new_items, noun_phrase
 from album_caption.narrative import Item, Mood, Passage, Role, Story
@@ -35,12 +35,12 @@ def album_description(story: Story) -> str:
 
 def passage_sentences(passage: Passage) -> list[str]:
     """One sentence on what matters most, and at most two short ones on the rest."""
-    opening = " ".join(filter(None, [lead(passage), _route(passage)]))
+    opening = lead(passage)
     if passage.mood is Mood.PORTRAIT:
         return [_portrait(opening, passage)]
     if passage.mood is Mood.HOUSE:
         rooms = [f"the {item.highlight.tag}" for item in passage.items if is_room(item.highlight.tag)]
-        return [sentence(f"{opening},", joint(passage) or "with", series(rooms[: LONGEST_LIST + 1]))]
+        return [sentence(f"{opening},", "including", series(rooms[: LONGEST_LIST + 1]))]
     in_title = [place.name for place in (passage.main_landmark, *passage.places) if place]
     landmarks = [place_name(place) for place in passage.landmarks if place.name not in in_title]
     told_setting = passage.setting if passage.setting and load_vocabulary()[passage.setting].at in opening else None
@@ -48,25 +48,31 @@ def passage_sentences(passage: Passage) -> list[str]:
     items = new_items(items, opening)
     if not landmarks and (day_by_day := _two_days(opening, items, passage)):
         return [day_by_day]
-    main = _main_items(items, passage, room=LONGEST_LIST - len(landmarks))
+    room = LONGEST_LIST - len(landmarks) if len(landmarks) < FULL_LIST else 0
+    main = _main_items(items, passage)[:room]
     rest = [item for item in items if item not in main and item.role is not Role.DETAIL]
     ending = sentence("it ended with", noun_phrase(passage.ending)) if passage.ending else ""
+    if route := _route(passage):
+        phrases = [*landmarks, *map(item_phrase, main)]
+        return [sentence(opening, route), sentence("highlights included", series(phrases)) if phrases else ""]
     return [_first_sentence(opening, landmarks, main, passage), _afterthought(rest, passage), ending]
 
 
-def _main_items(items: Sequence[Item], passage: Passage, room: int) -> list[Item]:
+def _main_items(items: Sequence[Item], passage: Passage) -> list[Item]:
     """What the first sentence tells: on a journey the views, and at a gathering what went on."""
-    if len(passage.landmarks) >= LONGEST_LIST - 1:
-        return []
     details = [item for item in items if item.role is Role.DETAIL and passage.mood is not Mood.SOLEMN]
     telling = [item for item in items if item.role is not Role.DETAIL]
+    if examples := [item for item in telling if item.role in included_roles(passage)]:
+        return examples
     if passage.mood in _JOURNEYS:
-        fitting = [item for item in telling if item.role in _VIEWS]
-        fitting += [item for item in telling if item.role is Role.SKY or _is_common_thing(item)]
-        return (fitting or ([] if passage.landmarks else telling or details))[:room]
+        views = [item for item in telling if item.role in _VIEWS]
+        views += [item for item in telling if item.role is Role.SKY or _is_common_thing(item)]
+        if views or passage.landmarks:
+            return views
+        return telling or details
     if passage.mood in _HAPPENINGS:
         telling = [item for item in telling if _belongs_to_happening(item)]
-    return (telling + details)[: max(len(telling), FULL_LIST)][:room]
+    return telling + details[: max(0, FULL_LIST - len(telling))]
 
 
 def _belongs_to_happening(item: Item) -> bool:
@@ -87,8 +93,8 @@ def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], p
     if not phrases:
         return sentence(opening)
     is_views = all(item.role in _VIEWS for item in items)
-    if word := joint(passage):
-        joined = [f"{word} {series(phrases)}"]
+    if items and all(item.role in included_roles(passage) for item in items):
+        joined = [f"including {series(phrases)}"]
     elif is_views and (passage.mood is Mood.SIGHTSEEING or landmarks):
         joined = [f"taking in {series(phrases)}"]
     elif not landmarks and all(item.role is Role.SCENERY for item in items) and " with " not in opening:
@@ -142,11 +148,7 @@ def _two_days(opening: str, items: Sequence[Item], passage: Passage) -> str:
 
 
 def _route(passage: Passage) -> str:
-    stops = [place_name(place) for place in passage.stops]
-    if len(stops) < 2:
-        return ""
-    by_way = f" by way of {series(stops[1:-1])}" if stops[1:-1] else ""
-    return f"from {stops[0]} to {stops[-1]}{by_way}"
+    return f", with stops {where(passage.stops)}" if len(passage.stops) > 1 else ""
 
 
 def _collection(story: Story) -> list[str]:
@@ -163,7 +165,7 @@ def _collection(story: Story) -> list[str]:
     whole = replace(story.whole, stops=(), span=None)
     return [
         sentence(lead(whole), f", including {listed}" if listed else ""),
-        sentence("there were stays", where(stops)) if stops else "",
+        sentence("there were stops", where(stops)) if stops else "",
     ]
 
 
@@ -178,7 +180,7 @@ def _day(day: Passage, whole: Passage) -> str:
     if day.occasion and day.occasion != whole.occasion:
         phrases.insert(0, day.occasion.phrase)
     told = ", with ".join(filter(None, [place_names(places), series(list(dict.fromkeys(filter(None, phrases))))]))
-    start = day.span.start
+    start = day.span.first_day or day.span.start
     return told and sentence(f"{dates.WEEKDAYS[start.weekday()]} {dates.day(start, year=False)}: {told}")
 
 

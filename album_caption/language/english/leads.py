@@ -29,9 +29,9 @@ def lead(passage: Passage) -> str:
     return _with_setting(words, passage)
 
 
-def joint(passage: Passage) -> str | None:
-    """The word that this lead wants before its highlights, if any."""
-    return _wording(passage).get("joins")
+def included_roles(passage: Passage) -> list[str]:
+    """The roles of the highlights that are examples of what the lead names."""
+    return _wording(passage).get("includes", [])
 
 
 def _with_setting(words: str, passage: Passage) -> str:
@@ -42,7 +42,7 @@ def _with_setting(words: str, passage: Passage) -> str:
         setting = vocabulary["table"].at
     if not setting or (_LOCATION.search(words) and not _VAGUE_LOCATION.search(words)):
         return words
-    return f"{_VAGUE_LOCATION.sub('', words).replace('in good company', 'together')} {setting}"
+    return f"{_VAGUE_LOCATION.sub('', words)} {setting}"
 
 
 def _wording(passage: Passage) -> Wording:

@@ -1,5 +1,7 @@
 """The titles of an album and of its events."""
 
+import re
+
 from album_caption.language.english import dates
 from album_caption.language.english.grammar import series, without_article
 from album_caption.language.english.places import place_name, place_names, where
@@ -31,9 +33,9 @@ def album_title(story: Story) -> str:
         )
     else:
         stem = _stem(whole) or _plain_stem(whole, story.is_collection)
-    who = [person for person in story.main_people if person.split()[0].casefold() not in stem.casefold()]
-    if who and len(who) == len(story.main_people):
-        stem = f"{stem.strip()} with {series(who)}"
+    said = set(re.findall(r"\w+", stem.casefold()))
+    if story.main_people and said.isdisjoint(person.split()[0].casefold() for person in story.main_people):
+        stem = f"{stem.strip()} with {series(story.main_people)}"
     when = dates.title_span(whole.span) if whole.span else ""
     return _capital(", ".join(filter(None, [stem.strip(), when])))
 
@@ -48,9 +50,9 @@ def event_title(event: Passage, whole: Passage) -> str:
         return _capital(place_names(places or event.landmarks[:2]))
     if any(item.role not in (Role.ROOM, Role.DETAIL) for item in event.items):
         return _capital(_things(event))
-    if event.span and event.span.days == 1:
+    if event.span and event.span.days == 1 and event.span.first_day:
         part = "" if event.span.part is PartOfDay.DAY else event.span.part
-        return f"{dates.WEEKDAYS[event.span.start.weekday()]} {part}".strip()
+        return f"{dates.WEEKDAYS[event.span.first_day.weekday()]} {part}".strip()
     return dates.title_span(event.span) if event.span else "More photos"
 
 

@@ -7,19 +7,15 @@ from album_caption.language.english.titles import album_title, event_title
 from album_caption.narrative import Story
 
 
-def _best_caption(story: Story) -> str:
-    """Where the facts give no sentence, that of the most typical photo is still true."""
-    return caption(max(story.key_photos, key=lambda key: key.stands_for)) if story.key_photos else ""
-
-
 def render(story: Story, tags: tuple[str, ...]) -> Text:
+    occasion = None if story.is_collection else story.whole.occasion
     text = Text(
         title=album_title(story),
-        description=album_description(story) or _best_caption(story),
+        description=album_description(story),
         tags=tags,
         event_titles={event.id: event_title(event, story.whole) for event in story.events},
         event_descriptions={event.id: " ".join(filter(None, passage_sentences(event))) for event in story.events},
-        captions={key.file: caption(key) for key in story.key_photos},
+        captions={key.file: caption(key, occasion) for key in story.key_photos},
     )
     if not story.options.templates:
         return text
