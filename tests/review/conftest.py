@@ -1,10 +1,18 @@
 from datetime import timedelta
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from album_caption import Options, Session
 from album_caption.review.shelf import Shelf
 from tests.making import LISBON, START, save
+
+
+@pytest.fixture(autouse=True)
+def one_blas_thread():
+    """The others would spin on these small matrices, and take the cores from the browser."""
+    with threadpool_limits(1, user_api="blas"):
+        yield
 
 
 @pytest.fixture
