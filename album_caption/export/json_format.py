@@ -9,6 +9,7 @@ from album_caption.album import Album, Event, KeyPhoto, Vote, facts_of
 from album_caption.language.english.places import place_names
 from album_caption.ownership import BLANK
 from album_caption.photo import Photo, Precision, Stamp
+from album_caption.subjects.vocabulary import is_plain_detail
 
 Json = dict[str, Any]
 
@@ -94,7 +95,7 @@ def _facts(part: Album | Event, explain: bool) -> Json:
         "country": _country(part),
         "occasion": part.occasion.tag if part.occasion else None,
         "landmarks": [place.name for place in part.landmarks],
-        "highlights": [highlight.tag for highlight in part.highlights],
+        "highlights": [highlight.tag for highlight in part.highlights if not is_plain_detail(highlight.tag)],
     }
     if explain:
         named["facts"] = [{"kind": kind, "value": value, **asdict(basis)} for kind, value, basis in facts_of(part)]

@@ -10,6 +10,7 @@ from album_caption.language.english import dates
 from album_caption.photo import Photo, Precision
 from album_caption.photos.numbering import name_order
 from album_caption.review.opened import Opened
+from album_caption.subjects.vocabulary import is_plain_detail
 
 Order = tuple[float, list[str]]
 
@@ -39,7 +40,8 @@ def sections_of(opened: Opened) -> list[Section]:
 
 def highlights(part: Album | Event) -> list[str]:
     """The landmarks and subjects that the text may tell of, as `drop-highlight` names them."""
-    return [*(place.name for place in part.landmarks), *(highlight.tag for highlight in part.highlights)]
+    tags = [highlight.tag for highlight in part.highlights if not is_plain_detail(highlight.tag)]
+    return [*(place.name for place in part.landmarks), *tags]
 
 
 def when(part: Album | Event) -> str:

@@ -91,6 +91,12 @@ def lineage(tag: str) -> list[str]:
     return tags
 
 
+def is_plain_detail(tag: str) -> bool:
+    """Whether it only sets the text's tone or scene, as "company" and "sofa" do, and is no highlight to show."""
+    subject = load_vocabulary()[tag]
+    return subject.kind == "detail" and subject.is_backdrop
+
+
 def is_room(tag: str) -> bool:
     subject = load_vocabulary()[tag]
     return subject.kind == "setting" and subject.is_backdrop and subject.at.endswith(f"the {tag}")
