@@ -33,7 +33,8 @@ def meaningful_name(folder: Path) -> str | None:
     telling = [part for part in parts if _is_telling(part) and not month_called(part)]
     if not any(len(part) > 2 or not part.isascii() for part in telling) or is_listed("".join(parts), "generic_names"):
         return None
-    while is_listed(parts[-1], "trailing"):
+    # "Victor's photos" needs its last word.
+    while len(parts) > 1 and is_listed(parts[-1], "trailing") and not parts[-2].endswith(("'s", "\u2019s")):
         parts.pop()
     return upper_first(" ".join(parts[:MAX_WORDS]).strip(" ,"))
 

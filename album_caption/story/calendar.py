@@ -40,7 +40,9 @@ def span_of(events: Sequence[Event], latitude: float | None) -> Span | None:
         return Span(times[0], times[-1], precision, season=season)
     weekdays = {day.weekday() for day in days}
     is_weekend = length <= 3 and {SATURDAY, SUNDAY} <= weekdays <= {FRIDAY, SATURDAY, SUNDAY}
-    part = _part_of_day(times, {event.light for event in events}) if has_times else PartOfDay.DAY
+    part = PartOfDay.DAY
+    if has_times and len(days) == length:
+        part = _part_of_day(times, {event.light for event in events})
     return Span(times[0], times[-1], precision, length, part, is_weekend, season, days[0])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from album_caption.facts import Highlight, Occasion
 from album_caption.narrative import Item, Mood, Role
-from album_caption.subjects.vocabulary import lineage, load_vocabulary
+from album_caption.subjects.vocabulary import PETS, lineage, load_vocabulary
 
 NATURE = frozenset(
     "mountains, volcano, lava field, geothermal area, glacier, iceberg, hills, valley, moorland, tundra, canyon, "
@@ -75,7 +75,7 @@ def worth_telling(
                 continue
             if not is_meal and count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos):
                 continue
-        if mood is Mood.PORTRAIT and lineage(highlight.tag)[-1] in own_tags:
+        if lineage(highlight.tag)[-1] in own_tags and lineage(highlight.tag)[-1] in PETS:
             continue
         is_captioned = highlight.is_single is not None
         is_rare_thing = subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos)

@@ -14,13 +14,15 @@ from album_caption.story.items import as_items, ending_of, main_setting, role_of
 from album_caption.story.tags import album_tags
 from album_caption.subjects.vocabulary import is_room, lineage, load_vocabulary
 
-MOST_ITEMS = {"short": 3, "medium": 6, "long": 9}
+MOST_ITEMS = {"short": 3, "medium": 7, "long": 9}
 """How many landmarks and highlights a description tells, by `--length`."""
 EVENT_ITEMS = 3
 MOST_STOPS, MOST_DAYS = 4, 21
 MAIN_LANDMARK_SHARE = 0.5
 MOOD_VOTE, MOOD_SHARE = 0.5, 0.33
 """The share of the class vote, or else of the photos, that sets the tone where no occasion does."""
+OCCASION_DAYS = 3
+"""A party or a match does not last longer. It is only a part of an album that does."""
 HOUSE_ROOMS = 4
 """Photos of this many rooms, and of no occasion, are photos of a house."""
 STRAY_SHARE = 0.1
@@ -65,6 +67,8 @@ def plan_story(album: Album, corrections: OwnText) -> Story:
 
 def _passage(part: Album | Event, events: Sequence[Event], latitude: float | None, most: int) -> Passage:
     photos, span, mood = part.photos, span_of(events, latitude), _mood(part) or _mood_shown(part)
+    if span and span.days and span.days > OCCASION_DAYS and mood in (Mood.GATHERING, Mood.PASTIME):
+        span = replace(span, days=None)
     # Several sights by name say more than "ancient ruins".
     occasion = None if mood is Mood.SIGHTSEEING and len(part.landmarks) > 1 and _is_pictured(part) else part.occasion
     highlights = worth_telling(part.highlights, occasion, mood, len(photos))
@@ -134,7 +138,8 @@ def _mood(part: Album | Event) -> Mood | None:
 def _mood_shown(part: Album | Event) -> Mood:
     """For photos of no known occasion: whether they are mostly of towns, of scenery or of company."""
     telling = [each for each in part.highlights if load_vocabulary()[each.tag].kind != "detail"]
-    if sum(is_room(each.tag) for each in telling) >= HOUSE_ROOMS:
+    rooms = sum(is_room(each.tag) for each in telling)
+    if rooms >= HOUSE_ROOMS or rooms == len(telling) > 1:
         return Mood.HOUSE
     if telling and role_of(telling[0].tag) is Role.THING and len(telling[0].basis.photos) >= len(part.photos) / 2:
         return Mood.CLOSEUP
@@ -151,13 +156,13 @@ def _mood_shown(part: Album | Event) -> Mood:
 def _star(highlights: Sequence[Highlight], occasion: Occasion | None) -> Highlight | None:
     if not occasion:
         return highlights[0]
-    kin = (each for each in highlights if lineage(each.tag)[-1] == lineage(occasion.tag)[-1])
-    return next(kin, Highlight(occasion.tag, occasion.basis))
+    kin = [each for each in highlights if occasion.tag in lineage(each.tag)]
+    return max(kin, key=lambda each: len(each.basis.photos), default=Highlight(occasion.tag, occasion.basis))
 
 
 def _is_the_landmark(highlight: Highlight, on_landmarks: set[str]) -> bool:
     shared = on_landmarks.intersection(highlight.basis.photos)
-    return role_of(highlight.tag) in (Role.SIGHT, Role.SCENERY) and 2 * len(shared) >= len(highlight.basis.photos)
+    return role_of(highlight.tag) is Role.SIGHT and 2 * len(shared) >= len(highlight.basis.photos)
 
 
 def _main_events(album: Album) -> Sequence[Event]:

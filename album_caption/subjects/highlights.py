@@ -16,6 +16,7 @@ from album_caption.subjects.vocabulary import Subject, lineage, load_vocabulary
 
 MIN_CONFIDENCE = 0.83
 """The probability that a highlight needs. Those above it are true about 19 times in 20."""
+MIN_FITTING_CONFIDENCE = 0.62
 
 # The parts of a highlight's log odds, from a logistic regression on model-labelled highlights.
 BIAS = -0.4
@@ -72,16 +73,17 @@ class Highlight:
 def find_highlights(
     detections: Sequence[tuple[Detection, ...]],
     themes: Sequence[Highlight] = (),
-    min_confidence: float = MIN_CONFIDENCE,
+    fitting: Container[str] = (),
 ) -> list[Highlight]:
     """Return what is worth telling of one album or event, best first, given each photo's detections.
 
-    The themes are told too, unless the detections have more to say of the same subject.
+    The themes are told too, unless the detections have more to say of the same subject. The `fitting` tags
+    suit the album as a whole, and so need less proof.
     """
     confirmed = {}
     for tag, confidences in _sightings(detections).items():
         highlight = _pool(tag, confidences, len(detections))
-        if highlight.confidence >= min_confidence:
+        if highlight.confidence >= (MIN_FITTING_CONFIDENCE if tag in fitting else MIN_CONFIDENCE):
             confirmed[tag] = highlight
     for theme in themes:
         known = confirmed.setdefault(theme.tag, theme)

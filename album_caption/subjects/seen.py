@@ -76,7 +76,7 @@ class Seen:
         recurring = themes.recurring()
         if any(map(_is_morning, photos)):
             recurring = [theme for theme in recurring if theme.tag != "sunset"]
-        found = highlights.find_highlights([self._detections[photo] for photo in photos], recurring)
+        found = highlights.find_highlights([self._detections[photo] for photo in photos], recurring, themes.fitting())
         found = [highlight for highlight in found if not themes.is_stray(highlight)]
         return _as_facts([*found[:MOST_HIGHLIGHTS], *find_details(vectors)], photos)
 

@@ -21,6 +21,8 @@ SETTING_FIT, THING_FIT = 0.22, 0.25
 """What a recurring setting needs, and what anything else does."""
 FOCUS_FIT, STRAY_FIT = 0.28, 0.12
 """Where some subject has the first fit, one photo of a subject below the second is beside the point."""
+EXPECTED_FIT = 0.2
+"""From this, a subject is no surprise in the album."""
 PHOTO_FIT = 0.2
 """The fit of one photo from which it supports a theme."""
 MIN_PHOTOS, MIN_SHARE = 3, 0.1
@@ -45,6 +47,10 @@ class Themes:
         """Whether a topic fits clearly better than another, which is no kin of it."""
         is_kin = lineage(topic.tag)[-1] == lineage(other.tag)[-1]
         return not is_kin and self._fits[topic.tag] - self._fits.get(other.tag, 1) >= CLEAR_LEAD
+
+    def fitting(self) -> set[str]:
+        """The things and settings that one would expect in this album."""
+        return {tag for tag, fit in self._fits.items() if fit >= EXPECTED_FIT and not load_vocabulary()[tag].is_event}
 
     def is_stray(self, highlight: Highlight) -> bool:
         is_focused = max(self._fits.values()) >= FOCUS_FIT

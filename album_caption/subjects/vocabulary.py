@@ -22,6 +22,8 @@ KINDS = (
 )
 PROMPT_ENDINGS = {"food": ", a type of food", "drink": ", a drink", "plant": ", a type of plant"}
 """Without these, a bare word such as "holly" or "mochi" matches people and pets too."""
+PETS = ("dog", "cat")
+"""Several photos of these are more often of one animal than of many."""
 INDENT = 2
 """Spaces by which an entry stands to the right of its broader term."""
 

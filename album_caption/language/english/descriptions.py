@@ -6,20 +6,11 @@ from dataclasses import replace
 from album_caption.language.english import dates
 from album_caption.language.english.grammar import from_to, pick, sentence, series
 from album_caption.language.english.leads import included_roles, lead
+from album_caption.language.english.listing import FULL_LIST, JOURNEYS, LONGEST_LIST, VIEWS, divide
 from album_caption.language.english.places import place_name, place_names, where
-from album_caption.language.english.subjects import item_phrase, new_items, noun_phrase
+from album_caption.language.english.subjects import is_action, is_plural, item_phrase, new_items, noun_phrase
 from album_caption.narrative import Item, Mood, Passage, Role, Story
 from album_caption.subjects.vocabulary import is_room, load_vocabulary
-
-LONGEST_LIST = 4
-"""More things than this in one sentence read like tags."""
-FULL_LIST = 3
-"""Plain details, such as group photos, fill a list up to this length."""
-COMMON = 3
-"""An animal or a thing in this many photos of a journey is told beside its views."""
-_VIEWS = (Role.SIGHT, Role.SCENERY)
-_JOURNEYS = (Mood.SIGHTSEEING, Mood.OUTDOORS)
-_HAPPENINGS = (Mood.GATHERING, Mood.PASTIME, Mood.SOLEMN)
 
 
 def album_description(story: Story) -> str:
@@ -45,44 +36,15 @@ def passage_sentences(passage: Passage) -> list[str]:
     landmarks = [place_name(place) for place in passage.landmarks if place.name not in in_title]
     told_setting = passage.setting if passage.setting and load_vocabulary()[passage.setting].at in opening else None
     items = [item for item in passage.items if item.role is not Role.ROOM and item.highlight.tag != told_setting]
-    items = new_items(items, opening)
+    items = new_items(items, " ".join([opening, *(place.name for place in passage.landmarks)]))
     if not landmarks and (day_by_day := _two_days(opening, items, passage)):
         return [day_by_day]
-    room = LONGEST_LIST - len(landmarks) if len(landmarks) < FULL_LIST else 0
-    main = _main_items(items, passage)[:room]
-    rest = [item for item in items if item not in main and item.role is not Role.DETAIL]
+    main, rest = divide(items, passage, len(landmarks))
     ending = sentence("it ended with", noun_phrase(passage.ending)) if passage.ending else ""
     if route := _route(passage):
-        phrases = [*landmarks, *map(item_phrase, main)]
+        phrases = [*landmarks, *(item_phrase(item) for item in [*main, *rest][: LONGEST_LIST + 1 - len(landmarks)])]
         return [sentence(opening, route), sentence("highlights included", series(phrases)) if phrases else ""]
     return [_first_sentence(opening, landmarks, main, passage), _afterthought(rest, passage), ending]
-
-
-def _main_items(items: Sequence[Item], passage: Passage) -> list[Item]:
-    """What the first sentence tells: on a journey the views, and at a gathering what went on."""
-    details = [item for item in items if item.role is Role.DETAIL and passage.mood is not Mood.SOLEMN]
-    telling = [item for item in items if item.role is not Role.DETAIL]
-    if examples := [item for item in telling if item.role in included_roles(passage)]:
-        return examples
-    if passage.mood in _JOURNEYS:
-        views = [item for item in telling if item.role in _VIEWS]
-        views += [item for item in telling if item.role is Role.SKY or _is_common_thing(item)]
-        if views or passage.landmarks:
-            return views
-        return telling or details
-    if passage.mood in _HAPPENINGS:
-        telling = [item for item in telling if _belongs_to_happening(item)]
-    return telling + details[: max(0, FULL_LIST - len(telling))]
-
-
-def _belongs_to_happening(item: Item) -> bool:
-    """The surroundings are not what went on, and nor is an animal or a thing that one photo caught."""
-    is_glimpsed = item.role in (Role.ANIMAL, Role.THING) and len(item.highlight.basis.photos) == 1
-    return item.role not in _VIEWS and not (is_glimpsed and not load_vocabulary()[item.highlight.tag].album_class)
-
-
-def _is_common_thing(item: Item) -> bool:
-    return item.role in (Role.THING, Role.ANIMAL) and len(item.highlight.basis.photos) >= COMMON
 
 
 def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], passage: Passage) -> str:
@@ -92,7 +54,7 @@ def _first_sentence(opening: str, landmarks: list[str], items: Sequence[Item], p
     phrases = [*landmarks, *map(item_phrase, items)]
     if not phrases:
         return sentence(opening)
-    is_views = all(item.role in _VIEWS for item in items)
+    is_views = all(item.role in VIEWS for item in items)
     if items and all(item.role in included_roles(passage) for item in items):
         joined = [f"including {series(phrases)}"]
     elif is_views and (passage.mood is Mood.SIGHTSEEING or landmarks):
@@ -111,28 +73,36 @@ def _is_stage(item: Item) -> bool:
 
 
 def _afterthought(items: Sequence[Item], passage: Passage) -> str:
-    """The lesser highlights of one sort. The past tense has one form for one thing and for many."""
-    if not items or passage.mood is Mood.SOLEMN:
+    """The lesser highlights."""
+    if not items:
         return ""
-    role = items[0].role
-    frames = []
-    if role is Role.FOOD and passage.mood in _JOURNEYS:
+    # "Cooking outdoors" cannot stand in a list of things.
+    items = [item for item in items if is_action(item)] or items
+    roles, phrases = {item.role for item in items}, [item_phrase(item) for item in items[:FULL_LIST]]
+    if roles == {Role.DOING}:
+        frames = ["there was also time for {}"]
+    elif roles == {Role.FOOD} and passage.mood in JOURNEYS:
         frames = ["there was a stop for {}, too", "there was time for {}, too"]
-    elif role is Role.ANIMAL and passage.mood in _JOURNEYS:
+    elif roles == {Role.ANIMAL} and passage.mood in JOURNEYS:
         frames = ["{} turned up along the way", "{} made an appearance, too"]
-    elif role is Role.DOING:
-        frames = ["there was time for {}, too"]
-    phrases = [item_phrase(item) for item in items if item.role is role][:2]
-    return sentence(pick(passage.seed, frames).format(series(phrases))) if frames else ""
+    elif roles == {Role.SCENERY}:
+        frames = ["there were also views of {}"]
+    elif len(phrases) == FULL_LIST:
+        frames = ["other highlights were {}"]
+    else:
+        phrases.sort(key=is_plural, reverse=True)
+        verb = "were" if is_plural(phrases[0]) else "was"
+        frames = [f"there {verb} also {{}}", f"there {verb} {{}}, too"]
+    return sentence(pick(passage.seed, frames).format(series(phrases)))
 
 
 def _portrait(opening: str, passage: Passage) -> str:
     subjects = [load_vocabulary()[item.highlight.tag] for item in passage.items]
     spots = [subject.at for subject in subjects if subject.kind in ("setting", "detail") and subject.tag != "table"]
     spots = list(dict.fromkeys(filter(None, spots)))[: LONGEST_LIST - 1]
-    company = [item_phrase(item) for item in passage.items if item.role is Role.ANIMAL]
+    others = [item_phrase(item) for item in passage.items if item.role is Role.ANIMAL][:FULL_LIST]
     comma = "," if len(spots) > 1 else ""
-    return sentence(opening, comma, series(spots), f", with a visit from {series(company[:2])}" if company else "")
+    return sentence(series([opening, *others]), comma, series(spots))
 
 
 def _two_days(opening: str, items: Sequence[Item], passage: Passage) -> str:
@@ -160,6 +130,7 @@ def _collection(story: Story) -> list[str]:
             phrases.append(event.occasion.phrase)
     phrases += map(place_name, story.whole.landmarks)
     phrases += [item_phrase(item) for item in story.whole.items if item.role not in (Role.ROOM, Role.DETAIL)]
+    phrases = phrases or [item_phrase(item) for item in story.whole.items if item.role is Role.DETAIL]
     listed = series(list(dict.fromkeys(filter(None, phrases)))[: LONGEST_LIST + 1])
     stops = story.whole.stops
     whole = replace(story.whole, stops=(), span=None)

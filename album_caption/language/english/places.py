@@ -11,7 +11,9 @@ def place_name(place: Place) -> str:
 
 
 def place_names(places: Sequence[Place]) -> str:
-    """The places as one phrase: "Lisbon and Porto", "the Netherlands"."""
+    """The places as one phrase: "Lisbon and Porto", "the Netherlands", "Porto, Portugal"."""
+    if len(places) == 2 and places[1].kind is PlaceKind.COUNTRY and places[0].country == places[1].country:
+        return f"{place_name(places[0])}, {places[1].name}"
     return series([place_name(place) for place in places])
 
 
