@@ -1,3 +1,9 @@
+import os
+
+# Two workers share the cores, and threads that spin while they wait would take them. This must precede numpy.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import shutil
 import signal
 

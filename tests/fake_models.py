@@ -63,7 +63,7 @@ class FakeModels:
             if shows.startswith(SUBJECTS):
                 first = load_vocabulary().get(_tags(shows)[0])
                 shows = (first.one or first.phrase) if first else "a large building"
-            return Sentence(f"{shows.capitalize()} on a sunny day.", -1.0)
+            return Sentence(f"{shows.capitalize()} on a fine day.", -1.0)
 
         if self.says:
             return (Sentence(self.says(job), -1.0) for job in jobs)

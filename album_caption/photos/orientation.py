@@ -1,22 +1,24 @@
 """EXIF's eight orientations, and the rotation that a photo manager saves in a sidecar."""
 
 from dataclasses import dataclass
-
-from PIL import Image
+from typing import TYPE_CHECKING
 
 from album_caption.photo import Metadata
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 SIDEWAYS = (5, 6, 7, 8)
 """The orientations that swap width and height."""
 
 _TRANSPOSES = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_270",
+    7: "TRANSVERSE",
+    8: "ROTATE_90",
 }
 
 
@@ -39,15 +41,19 @@ class SavedOrientation:
         return is_tall == self.is_stored_tall
 
 
-def turned(image: Image.Image, orientation: object) -> Image.Image:
+def turned(image: "Image.Image", orientation: object) -> "Image.Image":
     """Return the image as it is shown under this orientation."""
+    from PIL import Image
+
     if isinstance(orientation, int) and orientation in _TRANSPOSES:
-        return image.transpose(_TRANSPOSES[orientation])
+        return image.transpose(Image.Transpose[_TRANSPOSES[orientation]])
     return image
 
 
 def remaining_turn(applied: int | None, wanted: int) -> int:
     """Return the orientation to apply after `applied`, so that the two together amount to `wanted`."""
+    from PIL import Image
+
     probe = Image.frombytes("L", (2, 2), b"abcd")
     goal = turned(probe, wanted).tobytes()
     shown = turned(probe, applied)

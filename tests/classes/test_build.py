@@ -128,7 +128,7 @@ def test_a_corpus_replaces_the_classes_and_a_meaningless_name_is_learned_from_it
     assert (weights["version"], weights["credit"], list(weights["classes"])) == (2, "Mine", ["meal", "xq7"])
     album = describe(sample, weights=tmp_path / "w.json", boost=0)
     beach = album.events[1]
-    assert (beach.vote.name, "xq7" in f"{beach.description} {beach.vote.tag} {album.tags}") == ("xq7", False)
+    assert (beach.vote.name, "xq7" in f"{beach.description} {beach.title} {album.tags}") == ("xq7", False)
     for name in ("astronaut", "admiral"):
         save(tmp_path / f"other/{name}.jpg", Image.open(FILES / f"{name}.jpg"))
     assert describe(tmp_path / "other", weights=tmp_path / "w.json", boost=0).vote.name == "unknown"

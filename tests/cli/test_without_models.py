@@ -65,7 +65,9 @@ def test_events_prints_the_contract_and_goes_on_past_a_bad_folder(sample, tmp_pa
         "trip": 1,
         "start": album["events"][1]["start"],
         "end": "",
+        "precision": "time",
         "place": "Santa Cruz",
+        "country": "US",
         "photos": ["IMG_0007.jpg", "IMG_0008.jpg", "IMG_0009.jpg"],
     }
     assert album["events"][1]["start"].startswith("2019-06-15T19:48")

@@ -11,6 +11,7 @@ import pytest
 from album_caption import find_events
 from album_caption.album import Vote
 from album_caption.cli.app import run
+from album_caption.facts import Basis, Occasion
 from album_caption.places.locate import locate
 from album_caption.publishing import Writer
 from tests.making import START, key, save
@@ -50,17 +51,19 @@ def described(folder, captions=None, kind="birthday", title="Birthday", **fields
     captions = {"a.jpg": "A cake on a table."} if captions is None else captions
     album = locate(find_events(folder))
     vote = Vote(kind, 0.9, ((kind, 0.9),))
+    occasion = None if kind == "unknown" else Occasion(kind.replace("_", " "), title, kind, Basis())
     events = []
     for event in album.events:
         keys = tuple(key(photo, captions[photo.file]) for photo in event.photos if photo.file in captions)
-        events.append(replace(event, vote=vote, description="A day out.", key_photos=keys))
+        keys = tuple(replace(each, subjects=("cake",)) if "cake" in captions[each.file] else each for each in keys)
+        events.append(replace(event, vote=vote, occasion=occasion, description="A day out.", key_photos=keys))
     usual = {
         "title": title,
         "description": "These photos are from a day out on 15 June 2019.",
         "tags": ("cake",),
         "cover": next(iter(captions), None),
     }
-    return replace(album, events=tuple(events), vote=vote, **usual | fields)
+    return replace(album, events=tuple(events), vote=vote, occasion=occasion, **usual | fields)
 
 
 def write(album, *formats, **options):

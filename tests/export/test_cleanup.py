@@ -11,10 +11,11 @@ from album_caption import Writer, describe
 from album_caption.export import ledger
 from album_caption.files import data_folder
 from tests.export.albums import cli, contents, published
+from tests.fake_models import subjects
 from tests.making import START, save
 
 pytestmark = pytest.mark.usefixtures("fake")
-SHOWS = {"party": "a secret", "walk": "a lake", "zoo": "a lion"}
+SHOWS = {"party": "a secret", "walk": "a lake", "zoo": subjects("lion")}
 HIDE = ("--hide", "a.jpg")
 
 

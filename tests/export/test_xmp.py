@@ -103,7 +103,7 @@ def test_tags_in_the_photo_are_carried_into_every_list_with_their_parents(tmp_pa
     edit(shoot(tmp_path, "a.jpg") / "a.jpg", *tags)
     metadata = next(inspect(tmp_path)).metadata
     write(described(tmp_path), "xmp")
-    found, flat = exiftool(tmp_path / "a.jpg.xmp"), {"Göteborg", "Windows", "Cake", "birthday", "table"}
+    found, flat = exiftool(tmp_path / "a.jpg.xmp"), {"Göteborg", "Windows", "Cake", "birthday"}
     assert [set(found[name]) for name in TAG_LISTS] == [flat | {ana} for ana in ("Ana", "People|Ana", "People/Ana")]
     assert replace(next(inspect(tmp_path)).metadata, tag_paths=()) == replace(metadata, tag_paths=())
 

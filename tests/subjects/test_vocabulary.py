@@ -55,7 +55,9 @@ def test_a_cue_word_names_one_subject():
 def test_no_wording_has_slipped_into_the_wrong_column():
     for subject in load_vocabulary().values():
         assert not subject.one or subject.one.startswith(("a ", "an ", "the ")), subject
-        assert not subject.at or subject.at.split()[0] in "at in on by along among under round underwater".split()
+        assert (
+            not subject.at or subject.at.split()[0] in "at in on by along among under round around underwater".split()
+        )
         assert not subject.doing or subject.doing.split()[0].endswith("ing") or subject.doing.endswith("ing"), subject
         assert "," not in subject.title, subject
         assert all(1 <= month <= 12 for month in subject.months), subject
