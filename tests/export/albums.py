@@ -55,7 +55,7 @@ def described(folder, captions=None, kind="birthday", title="Birthday", **fields
     events = []
     for event in album.events:
         keys = tuple(key(photo, captions[photo.file]) for photo in event.photos if photo.file in captions)
-        keys = tuple(replace(each, subjects=("cake",)) if "cake" in captions[each.file] else each for each in keys)
+        keys = tuple(replace(each, subjects=tuple(re.findall("cake|dog", captions[each.file]))) for each in keys)
         events.append(replace(event, vote=vote, occasion=occasion, description="A day out.", key_photos=keys))
     usual = {
         "title": title,
