@@ -75,7 +75,9 @@ def worth_telling(
                 continue
             if not is_meal and count < max(OCCASION_PHOTOS, OCCASION_SHARE * photos):
                 continue
-        if lineage(highlight.tag)[-1] in own_tags and lineage(highlight.tag)[-1] in PETS:
+        if lineage(highlight.tag)[-1] in own_tags and lineage(highlight.tag)[-1] in (*PETS, "baby"):
+            continue
+        if highlight.tag == "child" and "baby" in own_tags:
             continue
         is_captioned = highlight.is_single is not None
         is_rare_thing = subject.kind in ("object", "vehicle", "plant") and count < max(2, THING_SHARE * photos)

@@ -149,6 +149,9 @@ def _mood_shown(part: Album | Event) -> Mood:
         is_detail = load_vocabulary()[highlight.tag].kind == "detail"
         if mood := by_class if is_detail else _MOOD_OF_ROLE.get(role_of(highlight.tag)):
             showing[mood].update(highlight.basis.photos)
+    # A garden or a games room is a sight only among streets.
+    if "townscape" not in [each.tag for each in part.highlights]:
+        showing.pop(Mood.SIGHTSEEING, None)
     mood = max(showing, key=lambda mood: len(showing[mood]), default=Mood.MIXED)
     return mood if len(showing[mood]) >= MOOD_SHARE * len(part.photos) else Mood.MIXED
 

@@ -79,7 +79,7 @@ def _afterthought(items: Sequence[Item], passage: Passage) -> str:
     # "Cooking outdoors" cannot stand in a list of things.
     items = [item for item in items if is_action(item)] or items
     roles, phrases = {item.role for item in items}, [item_phrase(item) for item in items[:FULL_LIST]]
-    if roles == {Role.DOING}:
+    if roles == {Role.DOING} and all(load_vocabulary()[item.highlight.tag].doing or is_action(item) for item in items):
         frames = ["there was also time for {}"]
     elif roles == {Role.FOOD} and passage.mood in JOURNEYS:
         frames = ["there was a stop for {}, too", "there was time for {}, too"]

@@ -8,10 +8,11 @@ T = TypeVar("T")
 
 
 def series(phrases: Sequence[str]) -> str:
-    """ "A, B and C". Where a phrase has an "and" of its own, a comma marks the last joint."""
+    """ "A, B and C". A comma marks the last joint where it could be read as part of a phrase."""
     if len(phrases) < 2:
         return "".join(phrases)
-    joint = ", and " if any(" and " in phrase for phrase in phrases[-2:]) else " and "
+    is_ambiguous = " of the " in phrases[-2] or any(" and " in phrase for phrase in phrases[-2:])
+    joint = ", and " if is_ambiguous else " and "
     return ", ".join(phrases[:-1]) + joint + phrases[-1]
 
 

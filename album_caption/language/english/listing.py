@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from album_caption.language.english.leads import included_roles
 from album_caption.language.english.subjects import is_action
 from album_caption.narrative import Item, Mood, Passage, Role
+from album_caption.subjects.vocabulary import load_vocabulary
 
 LONGEST_LIST = 4
 """More things than this in one sentence read like tags."""
@@ -19,7 +20,7 @@ _HAPPENINGS = (Mood.GATHERING, Mood.PASTIME, Mood.SOLEMN)
 
 def divide(items: Sequence[Item], passage: Passage, landmarks: int) -> tuple[list[Item], list[Item]]:
     """The main items, which follow this many landmarks, and the lesser ones."""
-    telling = [item for item in items if item.role is not Role.DETAIL]
+    telling = [item for item in items if item.role is not Role.DETAIL and not _is_glimpse(item, passage)]
     listable = [item for item in telling if not is_action(item)]
     room = LONGEST_LIST - landmarks if landmarks < FULL_LIST else 0
     examples = [item for item in listable if item.role in included_roles(passage)]
@@ -31,6 +32,13 @@ def divide(items: Sequence[Item], passage: Passage, landmarks: int) -> tuple[lis
     if not (main or landmarks) or not (examples or passage.mood in JOURNEYS):
         main += _details(items)[: max(0, FULL_LIST - landmarks - len(main))]
     return main, rest
+
+
+def _is_glimpse(item: Item, passage: Passage) -> bool:
+    """Whether it is an animal or a thing that one photo caught by the way. Those are often toys, or mistakes."""
+    is_expected = item.role in included_roles(passage) or load_vocabulary()[item.highlight.tag].album_class
+    is_once = item.role in (Role.ANIMAL, Role.THING) and len(item.highlight.basis.photos) == 1
+    return is_once and passage.mood in (*_HAPPENINGS, Mood.CLOSEUP) and not is_expected
 
 
 def _main_items(items: list[Item], passage: Passage, landmarks: int) -> list[Item]:

@@ -25,7 +25,7 @@ def album_title(story: Story) -> str:
     if name and name.is_typed:
         return name.text
     if name:
-        unsaid = [place for place in whole.places if place.name not in name.text and not name.places]
+        unsaid = [place for place in whole.places if not (name.places or _overlap(place.name, name.text))]
         stem = (
             f"{name.text} {where(unsaid)}"
             if name.has_occasion
@@ -37,6 +37,9 @@ def album_title(story: Story) -> str:
     if story.main_people and said.isdisjoint(person.split()[0].casefold() for person in story.main_people):
         stem = f"{stem.strip()} with {series(story.main_people)}"
     when = dates.title_span(whole.span) if whole.span else ""
+    month, _, year = when.partition(" ")
+    if whole.occasion and month in whole.occasion.title.split() and month in stem and year.isdigit():
+        when = year
     return _capital(", ".join(filter(None, [stem.strip(), when])))
 
 
@@ -54,6 +57,12 @@ def event_title(event: Passage, whole: Passage) -> str:
         part = "" if event.span.part is PartOfDay.DAY else event.span.part
         return f"{dates.WEEKDAYS[event.span.first_day.weekday()]} {part}".strip()
     return dates.title_span(event.span) if event.span else "More photos"
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether either has all the words of the other, as "Rainier" and "Mount Rainier National Park" do."""
+    first, second = set(re.findall(r"\w+", one)), set(re.findall(r"\w+", other))
+    return first <= second or second <= first
 
 
 def _stem(whole: Passage) -> str:
