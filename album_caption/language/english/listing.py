@@ -38,7 +38,7 @@ def _is_glimpse(item: Item, passage: Passage) -> bool:
     """Whether it is an animal or a thing that one photo caught by the way. Those are often toys, or mistakes."""
     is_expected = item.role in included_roles(passage) or load_vocabulary()[item.highlight.tag].album_class
     is_once = item.role in (Role.ANIMAL, Role.THING) and len(item.highlight.basis.photos) == 1
-    return is_once and passage.mood in (*_HAPPENINGS, Mood.CLOSEUP) and not is_expected
+    return is_once and passage.mood in _HAPPENINGS and not is_expected
 
 
 def _main_items(items: list[Item], passage: Passage, landmarks: int) -> list[Item]:
