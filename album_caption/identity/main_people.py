@@ -41,8 +41,9 @@ def with_people(album: Album, cast: Cast) -> Album:
     for photo in album.photos:
         seen.update({figure.name for figure in cast.figures.get(photo, ()) if figure.name})
     least = MAIN_SHARE * max(seen.values(), default=0)
-    recurring = [name for name in seen if seen[name] >= least or cast.affinity.get(name) == 1]
-    people = tuple(sorted(recurring, key=lambda name: (-seen[name], name))[:MOST_NAMES])
+    viewer = next((name for name in seen if cast.affinity.get(name) == 1), None)
+    recurring = [name for name in seen if seen[name] >= least or name == viewer]
+    people = tuple(sorted(recurring, key=lambda name: (name != viewer, -seen[name], name))[:MOST_NAMES])
     centre = centre_of(album.photos, cast)
     # Half of a couple in a title would be worse than neither.
     at_centre = tuple(name for name in people if name in centre) if centre <= set(people) else ()

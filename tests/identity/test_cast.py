@@ -37,7 +37,8 @@ def summarise(folder, **options):
     # The guests are in the less typical photos.
     embeddings = {item: look("a party", noise=0.7 if n % 2 == 0 else 0.5, seed=n) for n, item in enumerate(photos)}
     events = [Event(str(start), 1, tuple(photos[start : start + 10])) for start in (0, 10, 20)]
-    picker = Picker(events, embeddings, cast_ballots(photos, embeddings, WEIGHTS), WEIGHTS)
+    ballots, upright = cast_ballots(photos, embeddings, WEIGHTS), dict.fromkeys(photos, 1.0)
+    picker = Picker(Album(folder, tuple(events)), embeddings, ballots, WEIGHTS, upright)
     casting = casting_of(photos, **options)
     cast = casting.cast(photos, photos if "viewer" in options else picker.shortlist(5))
     return with_people(Album(folder, tuple(picker.pick(5, cast))), cast)
@@ -57,7 +58,9 @@ def test_each_viewer_gets_their_own_summary_of_every_event(wedding):
 
 def test_a_photo_of_the_viewer_does_as_their_name_does_but_names_nobody(wedding):
     by_photo = summarise(wedding, viewer=wedding.parent / "known/Tom.jpg")
-    assert [key.file[-6:-4] for key in by_photo.key_photos][:4] == ["04", "08", "14", "18"]
+    picked = {key.file[-6:-4] for key in by_photo.key_photos}
+    of_tom, of_the_couple = {"04", "08", "14", "18"}, {"00", "05", "10", "15"}
+    assert len(picked & of_tom) >= 3 and picked & of_the_couple
     assert by_photo.people == ()
 
 

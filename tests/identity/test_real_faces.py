@@ -45,7 +45,7 @@ def test_the_viewer_is_shown_and_named_unless_names_are_off(tmp_path):
     people.name_from(tmp_path / "known")
 
     hers = describe(tmp_path / "Ana day", viewer="Eva", key_photos=1)
-    assert (hers.cover, hers.people, hers.key_photos[0].people) == ("admiral.jpg", ("Eva",), ("Eva",))
+    assert (hers.cover, hers.people, hers.key_photos[0].people) == ("admiral.jpg", ("Eva", "Ana"), ("Eva",))
     silent = describe(tmp_path / "Ana day", viewer="Ana", key_photos=1, names=False, keywords=["Eva"])
     text = " ".join([silent.title, silent.description, *silent.tags, silent.key_photos[0].caption, *silent.people])
     assert (silent.cover, "Ana" in text, "Eva" in text) == ("astronaut.jpg", False, False)
