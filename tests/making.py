@@ -1,6 +1,7 @@
 """Small files and records for the tests."""
 
 import os
+import re
 import subprocess
 import sys
 import zlib
@@ -63,7 +64,9 @@ def exif(taken=None, offset=None, position=None, camera=None, orientation=None, 
 def save(path, image=None, **tags):
     """Without an image, noise that differs from name to name."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    noise = np.random.default_rng(zlib.crc32(os.fsencode(path))).integers(0, 255, (24, 32, 3), dtype=np.uint8)
+    # Without pytest's numbered folders, so that every run has the same photos.
+    name = re.sub(rb".*/pytest-\d+/(popen-gw\d+/)?", b"", os.fsencode(path))
+    noise = np.random.default_rng(zlib.crc32(name)).integers(0, 255, (24, 32, 3), dtype=np.uint8)
     (image or Image.fromarray(noise)).save(path, exif=exif(**tags))
     return path
 

@@ -157,7 +157,7 @@ def _mood_shown(part: Album | Event) -> Mood:
 
 
 def _star(highlights: Sequence[Highlight], occasion: Occasion | None) -> Highlight | None:
-    if not occasion:
+    if not occasion or occasion.tag not in load_vocabulary():
         return highlights[0]
     kin = [each for each in highlights if occasion.tag in lineage(each.tag)]
     return max(kin, key=lambda each: len(each.basis.photos), default=Highlight(occasion.tag, occasion.basis))

@@ -103,3 +103,9 @@ def test_a_tag_comes_once_however_it_is_spelled(albums):
 def test_the_owners_keyword_on_most_photos_is_a_tag(albums):
     keyword = "<dc:subject><rdf:Bag><rdf:li>allotment</rdf:li></rdf:Bag></dc:subject>"
     assert "allotment" in describe(add_sidecars(shoot(albums, *["tulip"] * 3), keyword)).tags
+
+
+def test_an_occasion_in_the_owners_own_word_can_be_mostly_one_thing(albums):
+    album = describe(shoot(albums / "DCIM", *["sword"] * 4), class_name="Fencing club jumble")
+    assert "Fencing club jumble" in album.title
+    assert "swords" in album.description
