@@ -110,9 +110,11 @@ def _is_occasion(occasion: Occasion) -> bool:
 
 def is_in_season(subject: Subject, photos: Sequence[Photo]) -> bool:
     """Whether the photos' dates allow this subject. Costumes in March are no Halloween."""
+    if not subject.months:
+        return True
     exact = (Precision.TIME, Precision.DAY, Precision.MONTH)
     months = {photo.taken.month for photo in photos if photo.taken and _is_dated_to(photo, *exact)}
-    return not subject.months or not months or not months.isdisjoint(subject.months)
+    return not months or not months.isdisjoint(subject.months)
 
 
 def _is_dated_to(photo: Photo, *precisions: Precision) -> bool:

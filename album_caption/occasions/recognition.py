@@ -55,7 +55,7 @@ def without_other_festivals(album: Album) -> Album:
         subject = vocabulary[tag]
         if subject.holiday and owners and owners.kind == "occasion":
             return subject.holiday == owners.holiday
-        return not subject.months or is_in_season(subject, parts[number].photos)
+        return is_in_season(subject, parts[number].photos)
 
     def highlights(number: int) -> tuple[Highlight, ...]:
         return tuple(each for each in parts[number].highlights if is_possible(each.tag, number))

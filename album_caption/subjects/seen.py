@@ -94,7 +94,8 @@ class Seen:
         for event in album.events:
             light = light_of(vectors_of(event.photos, self._embeddings))
             events.append(replace(event, highlights=self.highlights(event.photos), light=light))
-        return replace(album, events=tuple(events), highlights=self.highlights(album.photos))
+        of_all = events[0].highlights if len(events) == 1 else self.highlights(album.photos)
+        return replace(album, events=tuple(events), highlights=of_all)
 
 
 def _is_morning(photo: Photo) -> bool:

@@ -42,6 +42,7 @@ class Themes:
             for subject, fit in zip(detector.subjects, fits, strict=True)
             if subject.kind != "plain"
         }
+        self._is_focused = max(self._fits.values()) >= FOCUS_FIT
 
     def outfits(self, topic: Highlight, other: Highlight) -> bool:
         """Whether a topic fits clearly better than another, which is no kin of it."""
@@ -53,8 +54,7 @@ class Themes:
         return {tag for tag, fit in self._fits.items() if fit >= EXPECTED_FIT and not load_vocabulary()[tag].is_event}
 
     def is_stray(self, highlight: Highlight) -> bool:
-        is_focused = max(self._fits.values()) >= FOCUS_FIT
-        return is_focused and len(highlight.photos) == 1 and self._fits[highlight.tag] < STRAY_FIT
+        return self._is_focused and len(highlight.photos) == 1 and self._fits[highlight.tag] < STRAY_FIT
 
     def topic(self, class_name: str | None) -> Highlight | None:
         """The scene that the album as a whole resembles most, if a title can be made of it."""
