@@ -90,6 +90,11 @@ class Item:
     position: float = 0.5
     """How far through the photos it is seen, from 0 to 1."""
 
+    @property
+    def is_filler(self) -> bool:
+        """Rooms and plain details are told only where there is little else."""
+        return self.role in (Role.ROOM, Role.DETAIL)
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:

@@ -69,6 +69,10 @@ class Weights:
     """The direction from dull photos to appealing ones."""
     vote: str = "zero-shot"
 
+    def is_learned(self, name: str) -> bool:
+        """Whether this is one of the classes, and one that was learned from the user's photos."""
+        return name in self.classes and self.classes[name].is_learned
+
     def class_named(self, name: str) -> str | None:
         """The class that the user means, however they typed it. None if it is none of these."""
         return next((known for known in (*self.classes, UNKNOWN) if plain_name(known) == plain_name(name)), None)

@@ -7,7 +7,7 @@ from album_caption.album import Album, Event, Vote
 from album_caption.classes.weights import Weights
 from album_caption.facts import Basis, Occasion, Source
 from album_caption.occasions.holidays import holidays_on
-from album_caption.owner_words.cues import find_cues
+from album_caption.owner_words.cues import find_cues, topic_called
 from album_caption.photo import Photo, Precision
 from album_caption.subjects.seen import Seen
 from album_caption.subjects.vocabulary import Subject, lineage, load_vocabulary
@@ -54,7 +54,7 @@ def _choose(
         # The pixels may say it more exactly: Christmas baking, where the owner says Christmas.
         return next((found for found in pictured if owners.tag in lineage(found.tag)[1:]), owners)
     voted = Basis(Source.PIXELS, vote.confidence, tuple(photo.file for photo in photos))
-    if vote.name in weights.classes and weights.classes[vote.name].is_learned:
+    if weights.is_learned(vote.name):
         return of_class(vote.name, weights, voted)
     if festival := _festival(photos, vote, pictured, country, seen):
         return festival
@@ -71,10 +71,9 @@ def of_class(name: str, weights: Weights, basis: Basis) -> Occasion | None:
     known = weights.classes.get(name)
     if not known:
         return None
-    if not known.is_learned:
-        for cue in find_cues(name.replace("_", " ")):
-            if cue.subject.title and cue.subject.album_class == name and cue.end - cue.start == len(name):
-                return occasion_of(cue.subject, basis)
+    subject = None if known.is_learned else topic_called(name.replace("_", " "))
+    if subject and subject.album_class == name:
+        return occasion_of(subject, basis)
     # The name of a user's class may mean nothing.
     tag = known.title.lower() if known.title[1:].islower() else known.title
     return Occasion(tag, known.title, known.occasion, basis)

@@ -10,7 +10,7 @@ from album_caption.classes.vote import Ballots
 from album_caption.classes.weights import Weights
 from album_caption.facts import Basis, Highlight, Occasion, Source
 from album_caption.occasions.choice import is_in_season, occasion_of, of_class, with_occasions
-from album_caption.owner_words.cues import find_cues
+from album_caption.owner_words.cues import topic_called
 from album_caption.owner_words.reading import OwnersWords
 from album_caption.subjects.seen import Seen
 from album_caption.subjects.vocabulary import load_vocabulary
@@ -37,7 +37,7 @@ def _with_occasions(album: Album, words: OwnersWords, seen: Seen, ballots: Ballo
     if not words.subject:
         return with_occasions(album, None, seen, weights)
     # The owner's word beats the vote: a festival that has no class here is not the class that it resembles.
-    if words.subject.kind == "occasion" and not _is_learned(album.vote.name, weights):
+    if words.subject.kind == "occasion" and not weights.is_learned(album.vote.name):
         name = words.subject.album_class if words.subject.album_class in weights.classes else UNKNOWN
         album = classify(album, ballots, weights, hints, given=name) if name != album.vote.name else album
     return with_occasions(album, occasion_of(words.subject, Basis(Source.OWNER)), seen, weights)
@@ -67,17 +67,12 @@ def without_other_festivals(album: Album) -> Album:
     return replace(album, events=tuple(events), highlights=highlights(0))
 
 
-def _is_learned(name: str, weights: Weights) -> bool:
-    return name in weights.classes and weights.classes[name].is_learned
-
-
 def given_class(word: str, weights: Weights) -> tuple[str, Occasion | None]:
     """The class and the occasion that the value of `--class` means. Any word will do."""
     basis = Basis(Source.OWNER)
     if name := weights.class_named(word):
         return name, of_class(name, weights, basis)
     word = " ".join(word.replace("_", " ").split())
-    for cue in find_cues(word):
-        if cue.subject.title and cue.end - cue.start == len(word):
-            return word, occasion_of(cue.subject, basis)
+    if subject := topic_called(word):
+        return word, occasion_of(subject, basis)
     return word, Occasion(word, word[:1].upper() + word[1:], word, basis)

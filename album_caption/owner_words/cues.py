@@ -39,6 +39,12 @@ def find_cues(text: str) -> list[Cue]:
     return cues
 
 
+def topic_called(text: str) -> Subject | None:
+    """The subject that the whole text names, if an album can be about it."""
+    whole = (cue.subject for cue in find_cues(text) if cue.end - cue.start == len(text))
+    return next((subject for subject in whole if subject.title), None)
+
+
 def _subject_called(words: str) -> Subject | None:
     key, subjects = _key(words), _subjects_by_cue()
     if key in subjects or key < UNSPACED:

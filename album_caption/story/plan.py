@@ -110,8 +110,8 @@ def _is_pictured(part: Album | Event) -> bool:
 
 def _first(items: Sequence[Item], most: int) -> list[Item]:
     """The most important items. Rooms and plain details come on top, since they only fill gaps."""
-    fillers = [item for item in items if item.role in (Role.ROOM, Role.DETAIL)]
-    return [item for item in items if item not in fillers][:most] + fillers
+    fillers = [item for item in items if item.is_filler]
+    return [item for item in items if not item.is_filler][:most] + fillers
 
 
 def _mood(part: Album | Event) -> Mood | None:

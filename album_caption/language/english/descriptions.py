@@ -129,7 +129,7 @@ def _collection(story: Story) -> list[str]:
         if event.occasion and (not subject or subject.kind in ("occasion", "activity")):
             phrases.append(event.occasion.phrase)
     phrases += map(place_name, story.whole.landmarks)
-    phrases += [item_phrase(item) for item in story.whole.items if item.role not in (Role.ROOM, Role.DETAIL)]
+    phrases += [item_phrase(item) for item in story.whole.items if not item.is_filler]
     phrases = phrases or [item_phrase(item) for item in story.whole.items if item.role is Role.DETAIL]
     listed = series(list(dict.fromkeys(filter(None, phrases)))[: LONGEST_LIST + 1])
     stops = story.whole.stops
@@ -146,7 +146,7 @@ def _day(day: Passage, whole: Passage) -> str:
     places = [place for place in day.places if place not in whole.places]
     phrases = [
         *map(place_name, day.landmarks),
-        *(item_phrase(item) for item in day.items if item.role not in (Role.ROOM, Role.DETAIL)),
+        *(item_phrase(item) for item in day.items if not item.is_filler),
     ]
     if day.occasion and day.occasion != whole.occasion:
         phrases.insert(0, day.occasion.phrase)

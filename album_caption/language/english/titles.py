@@ -6,7 +6,7 @@ from album_caption.language.english import dates
 from album_caption.language.english.grammar import series, without_article
 from album_caption.language.english.places import place_name, place_names, where
 from album_caption.language.english.subjects import noun_phrase
-from album_caption.narrative import Mood, PartOfDay, Passage, Role, Story
+from album_caption.narrative import Mood, PartOfDay, Passage, Story
 from album_caption.subjects.vocabulary import load_vocabulary
 
 _SETTING_STARTS = ("In the ", "By the ", "On the ", "Among the ")
@@ -51,7 +51,7 @@ def event_title(event: Passage, whole: Passage) -> str:
         return _capital(f"{event.occasion.title} {where(places)}".strip())
     if places or event.landmarks:
         return _capital(place_names(places or event.landmarks[:2]))
-    if any(item.role not in (Role.ROOM, Role.DETAIL) for item in event.items):
+    if any(not item.is_filler for item in event.items):
         return _capital(_things(event))
     if event.span and event.span.days == 1 and event.span.first_day:
         part = "" if event.span.part is PartOfDay.DAY else event.span.part
@@ -90,7 +90,7 @@ def _plain_stem(whole: Passage, is_collection: bool) -> str:
 
 
 def _things(passage: Passage) -> str:
-    items = [item for item in passage.items if item.role not in (Role.ROOM, Role.DETAIL)]
+    items = [item for item in passage.items if not item.is_filler]
     phrases = [noun_phrase(item.highlight) for item in items[:2]]
     phrases = phrases[:1] if any(" and " in phrase for phrase in phrases) else phrases
     return series(phrases)
