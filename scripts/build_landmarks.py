@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from stored_prompts import embed_prompts
 
 from album_caption.models.protocol import text_vectors
 from album_caption.models.specs import ENCODER
@@ -21,21 +22,9 @@ HUB_QUANTILE = 0.995
 """The background photos above this may really show the landmark, so they do not count against its name."""
 
 
-def embed_prompts(prompts: list[str]) -> np.ndarray:
+def embed(prompts: list[str]) -> np.ndarray:
     """Rows of int8, each scaled to its own largest number: only a row's direction matters."""
-    known = {}
-    if EMBEDDINGS.exists():
-        with np.load(EMBEDDINGS) as stored:
-            if stored["encoder"] == str(ENCODER):
-                known = dict(zip(stored["prompts"].tolist(), stored["vectors"], strict=True))
-    missing = [prompt for prompt in prompts if prompt not in known]
-    if missing:
-        vectors = text_vectors(missing, Session().models(MachineOptions(speed="precise")))
-        known.update(zip(missing, quantize(vectors), strict=True))
-    return np.array([known[prompt] for prompt in prompts])
-
-
-def quantize(vectors: np.ndarray) -> np.ndarray:
+    vectors = text_vectors(prompts, Session().models(MachineOptions(speed="precise")))
     return np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 
@@ -52,7 +41,7 @@ def main() -> None:
     photos = np.concatenate([np.load(path)["vectors"] for path in parser.parse_args().background])
 
     prompts = [*map(landmark_prompt, load_landmarks()), *map(scene_prompt, load_generic_scenes())]
-    vectors = embed_prompts(prompts)
+    vectors = embed_prompts(prompts, EMBEDDINGS, embed)
     hubness = measure_hubness(vectors, photos)
     np.savez_compressed(EMBEDDINGS, encoder=str(ENCODER), prompts=prompts, vectors=vectors, hubness=hubness)
     print(f"{len(hubness)} landmarks, calibrated on {len(photos)} photos")

@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from stored_prompts import embed_prompts
 
 from album_caption import Photo, inspect
 from album_caption.models.embeddings import vectors_of
@@ -18,16 +19,8 @@ from album_caption.session import SHARED
 from album_caption.subjects.detection import EMBEDDINGS, Detector, visible_subjects
 
 
-def embed_prompts(prompts: list[str]) -> np.ndarray:
-    known = {}
-    if EMBEDDINGS.exists():
-        with np.load(EMBEDDINGS) as stored:
-            if stored["encoder"] == str(ENCODER):
-                known = dict(zip(stored["prompts"].tolist(), stored["vectors"], strict=True))
-    missing = [prompt for prompt in prompts if prompt not in known]
-    if missing:
-        known.update(zip(missing, text_vectors(missing, SHARED.models(MachineOptions())), strict=True))
-    return np.array([known[prompt] for prompt in prompts], np.float16)
+def embed(prompts: list[str]) -> np.ndarray:
+    return text_vectors(prompts, SHARED.models(MachineOptions())).astype(np.float16)
 
 
 def embed_background(path: Path) -> np.ndarray:
@@ -44,7 +37,7 @@ def main() -> None:
     photos = np.concatenate([embed_background(path) for path in parser.parse_args().background])
 
     prompts = [subject.prompt for subject in visible_subjects()]
-    vectors = embed_prompts(prompts)
+    vectors = embed_prompts(prompts, EMBEDDINGS, embed)
     mean_photo = photos.mean(axis=0, dtype=np.float32)
     detector = Detector(vectors, mean_photo, frequencies=np.zeros(len(vectors)))
     frequencies = detector.shares(detector.cosines(photos)).mean(axis=0)
