@@ -6,6 +6,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import shutil
 import signal
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -62,3 +63,29 @@ def fake(tmp_path_factory, monkeypatch):
     models = FakeModels()
     monkeypatch.setattr(Session, "uncached_models", lambda session, machine: session._given or models)
     return models
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from tests.export.albums import program
+
+    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+
+
+@pytest.fixture
+def zone():
+    """Sets the machine's time zone, which is UTC until then. No home is set."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ALBUM_CAPTION_HOME", raising=False)
+
+        def set_zone(name):
+            patch.setenv("TZ", name)
+            time.tzset()
+
+        set_zone("UTC")
+        yield set_zone
+    time.tzset()

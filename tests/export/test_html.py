@@ -7,20 +7,12 @@ from datetime import timedelta
 
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from album_caption.publishing import Writer
-from tests.export.albums import HOSTILE, described, program, shoot, write
+from tests.export.albums import HOSTILE, described, shoot, write
 from tests.making import LISBON, START, exif, marked, red_corner, save, xmp
 
 CAPTIONS = {"a.jpg": "A cake.", "b.jpg": HOSTILE, "c.jpg": "A dog."}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
 
 
 @pytest.fixture

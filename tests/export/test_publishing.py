@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import time
 from dataclasses import replace
 from datetime import timedelta
 
@@ -14,22 +13,8 @@ from album_caption.publishing import Writer
 from tests.export.albums import cli, contents, described, exiftool, published, shoot, write
 from tests.making import BERLIN, LISBON, PARIS, START, regions, save
 
+pytestmark = pytest.mark.usefixtures("zone")
 every_format = pytest.mark.parametrize("kind", ["html", "hugo", "sigal"])
-
-
-@pytest.fixture(autouse=True)
-def zone():
-    """Sets the machine's time zone, which is UTC until then."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("ALBUM_CAPTION_HOME", raising=False)
-
-        def set_zone(name):
-            patch.setenv("TZ", name)
-            time.tzset()
-
-        set_zone("UTC")
-        yield set_zone
-    time.tzset()
 
 
 @every_format

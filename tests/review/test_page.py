@@ -6,7 +6,7 @@ import sys
 from threading import Thread
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from album_caption import describe, people
 from album_caption.corrections.store import read_corrections
@@ -15,17 +15,10 @@ from album_caption.photo import Box
 from album_caption.review.opened import key_of
 from album_caption.review.preview import Publishing
 from album_caption.review.serving import Server
-from tests.export.albums import HOSTILE, program
+from tests.export.albums import HOSTILE
 from tests.making import encoding
 
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
 
 
 @pytest.fixture

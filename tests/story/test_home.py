@@ -1,6 +1,5 @@
 """Names and any place that may be home are withheld, whichever photo or words they are known from."""
 
-import time
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -18,24 +17,10 @@ from album_caption.story.audience import Audience
 from album_caption.story.home import Homes
 from tests.making import BERLIN, LISBON, PARIS, START, photo, save, xmp
 
-pytestmark = pytest.mark.usefixtures("fake")
+pytestmark = pytest.mark.usefixtures("fake", "zone")
 TYPED, SEEN = Basis(Source.OWNER), Basis(Source.PIXELS)
 LANDMARK = PlaceKind.LANDMARK
 HALLSTATT = (47.562, 13.649)
-
-
-@pytest.fixture(autouse=True)
-def zone():
-    """Sets the machine's time zone, which is UTC until then."""
-    with pytest.MonkeyPatch.context() as patch:
-
-        def set_zone(name):
-            patch.setenv("TZ", name)
-            time.tzset()
-
-        set_zone("UTC")
-        yield set_zone
-    time.tzset()
 
 
 def audience_of(*places, home=(), position=None, kind="birthday"):
